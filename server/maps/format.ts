@@ -1,0 +1,68 @@
+import type { CourseMap, MapInfo, Problem, Recording } from "../../shared/race/index.js";
+
+/** All that a map is made from. Its hash covers just this, and it is stored with each match. */
+export interface MapSource {
+  readonly kind: string;
+  readonly file: Uint8Array;
+  /** The images and definition files that it uses, by path below `images`, with the extension. */
+  readonly tiles: Readonly<Record<string, Uint8Array>>;
+}
+
+/** The files below one or more `images` folders. A name from a map is only ever looked up here. */
+export interface TileFiles {
+  /** With forward slashes and extensions. The same array for as long as the files stay the same. */
+  readonly paths: readonly string[];
+  read(path: string): Uint8Array;
+}
+
+export interface MapCheck {
+  readonly problems: readonly Problem[];
+  /** Absent if a problem is an error. */
+  readonly map?: CourseMap;
+  /** This kind's own fields for `lixrace check --json`. Worked out on request, as some are dear. */
+  columns(): Record<string, unknown>;
+}
+
+export interface ReplayFile {
+  readonly problems: readonly Problem[];
+  /** Absent if a problem is an error. */
+  readonly recording?: Recording;
+  /** The path of the map that it points to. Untrusted. */
+  readonly mapPath?: string;
+  /** The map file inside it. */
+  readonly embeddedMap?: Uint8Array;
+}
+
+export interface Verdict {
+  /** False if the replay fails to do what it is for, such as a solution that does not solve its level. */
+  readonly ok: boolean;
+  /** One line for a person. */
+  readonly summary: string;
+  /** The fields for `lixrace verify --json`. */
+  readonly columns: Record<string, unknown>;
+}
+
+/** The files of one kind of course. Every method is synchronous and may be slow: a server calls them in a worker. */
+export interface MapFormat {
+  readonly kind: string;
+  /** Lower case, with the dot. */
+  readonly mapExtensions: readonly string[];
+  readonly replayExtension: string;
+  /** What a list shows, read without loading any tile. Undefined if the file is no map at all. */
+  describe(file: Uint8Array): MapInfo | undefined;
+  /** The tiles that the file uses, as far as they exist. */
+  gather(file: Uint8Array, available: TileFiles): MapSource;
+  /** Loads and checks. `available` only serves to suggest names for missing tiles. Never throws on bad input. */
+  check(source: MapSource, available?: TileFiles): MapCheck;
+  /** The files that clients draw a playable map from, by name: `map.json` and whatever that names. */
+  render(source: MapSource): Record<string, Uint8Array>;
+  /** A small PNG for lists. */
+  preview(source: MapSource): Uint8Array;
+  /** A PNG of the map with its hatches and exits marked by starting position. */
+  drawSeating(source: MapSource, colorCount: number): Uint8Array;
+  /** Never throws on bad input. */
+  readReplay(file: Uint8Array): ReplayFile;
+  /** A replay that carries its map. */
+  writeReplay(source: MapSource, recording: Recording): Uint8Array;
+  verify(map: CourseMap, recording: Recording): Verdict;
+}

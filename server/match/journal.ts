@@ -1,0 +1,72 @@
+import type { MapRef } from "../../shared/protocol/http.js";
+import type { Input, Lineup, Standing } from "../../shared/race/index.js";
+import type { MapSource } from "../maps/format.js";
+
+/** What is fixed when a countdown begins. Plain JSON. */
+export interface MatchHeader {
+  readonly matchId: string;
+  readonly roomId: string;
+  readonly map: MapRef;
+  readonly lineup: Lineup;
+  /** For each player of the lineup, in its order: the guest id, if the player has one, and whether it is a bot. */
+  readonly entrants: readonly { readonly guest?: string; readonly bot: boolean }[];
+  readonly solo: boolean;
+  /** Stored, and open to whoever has its id, but neither listed nor a record. */
+  readonly private: boolean;
+  /** An operator's load test: journaled and stored like any other, but neither listed nor a record. */
+  readonly loadTest: boolean;
+  /** The room's own notes for a rebuild. The store keeps them while the match runs, and never reads them. */
+  readonly room: unknown;
+}
+
+export interface JournaledInput extends Input {
+  readonly seq?: number;
+}
+
+export interface MatchOutcome {
+  readonly finalTick: number;
+  readonly solvedTick?: number;
+  readonly standings: readonly Standing[];
+  /** Every input that was played, in the order of play. */
+  readonly inputs: readonly Input[];
+}
+
+/** An unfinished match that this process has claimed, to rebuild it. */
+export interface SavedMatch {
+  readonly header: MatchHeader;
+  readonly source: MapSource;
+  /** In the order in which they were appended. */
+  readonly inputs: readonly JournaledInput[];
+  /** The last confirmed tick that was journaled, or 0. */
+  readonly tick: number;
+  /** Goes on where the last owner stopped: `durableInputs` is `inputs.length`. */
+  readonly log: MatchLog;
+}
+
+/** One match's part of the journal. No call waits or throws: writes are queued, and tried again until they hold. */
+export interface MatchLog {
+  /** True once the header and the map are durable. */
+  readonly begun: boolean;
+  /** How many of the appended inputs are durable, counted from the match's first. */
+  readonly durableInputs: number;
+  /** True once the result is stored and the match's journal is gone. */
+  readonly finished: boolean;
+  /** Why the match must not go on just now: the store fails, or the lease has run out and may be another's. */
+  readonly fault: string | undefined;
+  /** True for good once another process owns the match. */
+  readonly lost: boolean;
+  /** Called after a write has changed any of the above. */
+  onProgress: () => void;
+  append(input: JournaledInput): void;
+  /** Cheap, and called every tick. The latest value is written once a second. */
+  confirm(tick: number): void;
+  finish(outcome: MatchOutcome): void;
+  /** Writes what is queued and gives the match up, so that any process can claim it at once. */
+  release(): void;
+  /** Removes the match without a result, so that it is never rebuilt. */
+  discard(): void;
+}
+
+export interface Journal {
+  begin(header: MatchHeader, source: MapSource): MatchLog;
+}

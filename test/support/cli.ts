@@ -1,0 +1,32 @@
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+
+export const PROJECT_ROOT = join(import.meta.dirname, "../..");
+
+/** Node's arguments for the `lixrace` command: the build that `npm test` has just made, or else the source. */
+export const CLI_ARGS =
+  process.env.npm_lifecycle_event === "test"
+    ? [join(PROJECT_ROOT, "dist/server/cli/main.js")]
+    : ["--import", join(PROJECT_ROOT, "node_modules/tsx/dist/loader.mjs"), join(PROJECT_ROOT, "server/cli/main.ts")];
+
+export function spawnCli(args: string[], options: { env?: Record<string, string>; cwd?: string } = {}) {
+  return spawn(process.execPath, [...CLI_ARGS, ...args], {
+    cwd: options.cwd ?? PROJECT_ROOT,
+    env: { ...process.env, ...options.env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+}
+
+/** Runs a command to its end. */
+export function runCli(...call: Parameters<typeof spawnCli>) {
+  const child = spawnCli(...call);
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      output[stream] += text;
+    });
+  }
+  return new Promise<typeof output & { status: number | null }>((resolve) =>
+    child.on("close", (status) => resolve({ ...output, status })),
+  );
+}
