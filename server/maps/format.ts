@@ -19,6 +19,8 @@ export interface MapCheck {
   readonly problems: readonly Problem[];
   /** Absent if a problem is an error. */
   readonly map?: CourseMap;
+  /** Where each hatch and exit is, in a few words for an author, such as `96,40 (line 12)`. In the map's order. */
+  readonly landmarks?: { readonly hatches: readonly string[]; readonly exits: readonly string[] };
   /** This kind's own fields for `lixrace check --json`. Worked out on request, as some are dear. */
   columns(): Record<string, unknown>;
 }
@@ -47,7 +49,11 @@ export interface MapFormat {
   readonly kind: string;
   /** Lower case, with the dot. */
   readonly mapExtensions: readonly string[];
+  /** Endings of names that have one of those extensions and yet are no maps. */
+  readonly ignoredEndings?: readonly string[];
   readonly replayExtension: string;
+  /** Whether a file that came without a name is meant as a map or replay of this kind, even a broken one. */
+  resembles(file: Uint8Array): boolean;
   /** What a list shows, read without loading any tile. Undefined if the file is no map at all. */
   describe(file: Uint8Array): MapInfo | undefined;
   /** The tiles that the file uses, as far as they exist. */
@@ -58,7 +64,7 @@ export interface MapFormat {
   render(source: MapSource): Record<string, Uint8Array>;
   /** A small PNG for lists. */
   preview(source: MapSource): Uint8Array;
-  /** A PNG of the map with its hatches and exits marked by starting position. */
+  /** A PNG of the map with its hatches and exits marked by starting position: A for 0, B for 1. */
   drawSeating(source: MapSource, colorCount: number): Uint8Array;
   /** Never throws on bad input. */
   readReplay(file: Uint8Array): ReplayFile;
