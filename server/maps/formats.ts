@@ -1,0 +1,38 @@
+import type { MapFormat } from "./format.js";
+import { lixFormat } from "./lix/format.js";
+import { partyFormat } from "./party/format.js";
+
+/** The stricter come first: almost any text can be read as a Lix level. */
+const FORMATS: readonly MapFormat[] = [partyFormat, lixFormat];
+
+export const KIND_NAMES: readonly string[] = FORMATS.map(({ kind }) => kind).sort();
+export const MAP_EXTENSIONS: readonly string[] = FORMATS.flatMap(({ mapExtensions }) => mapExtensions).sort();
+export const REPLAY_EXTENSIONS: readonly string[] = FORMATS.map(({ replayExtension }) => replayExtension).sort();
+
+export function formatOfKind(kind: string): MapFormat {
+  const format = FORMATS.find((candidate) => candidate.kind === kind);
+  if (!format) throw new RangeError(`this version of lixrace has no kind of course named "${kind}"`);
+  return format;
+}
+
+export function formatOfMapName(name: string): MapFormat | undefined {
+  return FORMATS.find(
+    ({ mapExtensions, ignoredEndings = [] }) => endsInAny(name, mapExtensions) && !endsInAny(name, ignoredEndings),
+  );
+}
+
+export function formatOfReplayName(name: string): MapFormat | undefined {
+  return FORMATS.find(
+    ({ replayExtension, ignoredEndings = [] }) =>
+      endsInAny(name, [replayExtension]) && !endsInAny(name, ignoredEndings),
+  );
+}
+
+/** For a map or replay whose name does not tell its kind. */
+export function formatOfContent(file: Uint8Array): MapFormat | undefined {
+  return FORMATS.find((format) => format.resembles(file));
+}
+
+function endsInAny(name: string, endings: readonly string[]): boolean {
+  return endings.some((ending) => name.toLowerCase().endsWith(ending.toLowerCase()));
+}
