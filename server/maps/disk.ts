@@ -10,6 +10,7 @@ export interface FoundFile {
   readonly location: string;
   /** Changes whenever the file does, also when an editor renames another file over it. */
   readonly stamp: string;
+  readonly changedMs: number;
 }
 
 export interface Walk {
@@ -45,7 +46,7 @@ export function walkFolder(folder: string, { skipFolders = [], followAllLinks }:
         }
         stats = statSync(location);
       }
-      if (stats.isFile()) walk.files.push({ path, location, stamp: stampOf(stats) });
+      if (stats.isFile()) walk.files.push({ path, location, stamp: stampOf(stats), changedMs: stats.ctimeMs });
       if (!stats.isDirectory() || ancestors.includes(location)) return;
       for (const name of readdirSync(location).sort()) {
         if (name.startsWith(".") || skipFolders.includes(name)) continue;

@@ -1,0 +1,52 @@
+import type { ErrorRequestHandler, RequestHandler } from "express";
+import type { Logger } from "pino";
+import type { HttpRefusal } from "../../shared/protocol/http.js";
+import { Refusal } from "../refusal.js";
+
+/** What express and its body parsers put on their errors. */
+interface HttpError {
+  readonly status?: number;
+  readonly type?: string;
+  readonly limit?: number;
+}
+
+export const unknownRoute: RequestHandler = (request) => {
+  throw new Refusal("http/unknown-route", `there is no route ${request.method} ${request.baseUrl}${request.path}`, 404);
+};
+
+/** Answers every error as an `HttpRefusal`. Only a `Refusal`'s own words reach the client. */
+export function answerErrors(logger: Logger): ErrorRequestHandler {
+  return (error, request, response, _next) => {
+    const refusal = error instanceof Refusal ? error : clientFault(error);
+    if (!refusal) logger.error({ err: error, method: request.method, path: request.path }, "a request failed");
+    if (response.headersSent) {
+      response.destroy();
+      return;
+    }
+    const { status, code, message, problems } =
+      refusal ?? new Refusal("http/failed", "the server failed; its log says why", 500);
+    const body: HttpRefusal = { code, message, problems };
+    response.status(status).set("Cache-Control", "no-store").json(body);
+  };
+}
+
+export function tooLarge(bytesMax: number | undefined): Refusal {
+  return new Refusal("http/too-large", `the body is over the limit of ${bytesMax} bytes`, 413);
+}
+
+function clientFault(error: HttpError | undefined): Refusal | undefined {
+  if (error instanceof URIError) return new Refusal("http/bad-path", "the path has a broken % escape");
+  switch (error?.type) {
+    case "entity.too.large":
+      return tooLarge(error.limit);
+    case "entity.parse.failed":
+      return new Refusal("http/bad-json", "the body is not valid JSON");
+    case "encoding.unsupported":
+    case "charset.unsupported":
+      return new Refusal("http/bad-encoding", "the body's Content-Encoding or charset is not supported", 415);
+  }
+  const status = error?.status ?? 500;
+  return status >= 400 && status < 500
+    ? new Refusal("http/bad-request", "the request cannot be answered", status)
+    : undefined;
+}
