@@ -1,0 +1,103 @@
+import type { Logger } from "pino";
+import { Refusal } from "../refusal.js";
+import type { MatchServices } from "./setup.js";
+
+/** The ticks that are looked back on to tell whether the process keeps up. */
+const RECENT_TICKS = 30;
+
+export interface HallRoom {
+  /** Does what is due, and never throws. */
+  advance(): void;
+  /** Undefined until the room is set up. */
+  readonly phase: string | undefined;
+  readonly clientCount: number;
+}
+
+export interface HallLimits {
+  readonly roomsMax: number;
+  /** New rooms are refused while half of the recent ticks end later than this. 0 turns that off. */
+  readonly busyLatenessMs: number;
+  readonly connectionsPerAddress: number;
+}
+
+export interface HallOptions {
+  readonly services: MatchServices;
+  readonly limits: HallLimits;
+  readonly logger: Logger;
+  /** How long a tick of all rooms took. */
+  onTickWork(seconds: number): void;
+  /** How long after its time a tick was done, for the last room. Called also for each tick that a stall held up. */
+  onTickLateness(seconds: number): void;
+}
+
+/** The rooms of one process: it ticks them, and decides whether there is room for more. */
+export class Hall {
+  readonly rooms = new Set<HallRoom>();
+  readonly services: MatchServices;
+  readonly logger: Logger;
+  /** Set when the process is about to stop. */
+  draining = false;
+  private readonly connections = new Map<string, number>();
+  private readonly recentlyLate: boolean[] = new Array(RECENT_TICKS).fill(false);
+  private lastTick: number;
+  readonly stop: () => void;
+
+  constructor(private readonly options: HallOptions) {
+    this.services = options.services;
+    this.logger = options.logger;
+    this.lastTick = Math.floor(this.services.clock.now());
+    this.stop = this.services.clock.onTick(() => this.tick());
+  }
+
+  /** Matches that have begun and have no result yet. */
+  get matchesInPlay(): number {
+    return [...this.rooms].filter(({ phase }) => phase && phase !== "lobby" && phase !== "finished").length;
+  }
+
+  /** Throws a `Refusal` if the process should take no new room. */
+  needSpace(): void {
+    if (this.draining)
+      throw new Refusal("server/stopping", "The server is about to stop, and takes no new rooms.", 503);
+    if ([...this.rooms].filter(({ phase }) => phase !== "finished").length >= this.options.limits.roomsMax) {
+      throw new Refusal("server/full", "The server has all the rooms that it can take. Try again in a while.", 503);
+    }
+    if (this.recentlyLate.filter(Boolean).length >= RECENT_TICKS / 2) {
+      throw new Refusal("server/full", "The server is too busy for another room. Try again in a while.", 503);
+    }
+  }
+
+  /** Throws a `Refusal` if the address has all its connections. No address stands for one that is exempt. */
+  needConnection(address: string | undefined): void {
+    const { connectionsPerAddress } = this.options.limits;
+    if (address !== undefined && (this.connections.get(address) ?? 0) >= connectionsPerAddress) {
+      throw new Refusal("limit/connections", `One address may have ${connectionsPerAddress} connections.`, 429);
+    }
+  }
+
+  /** Counts a connection against its address, until the returned function is called. */
+  countConnection(address: string | undefined): () => void {
+    this.needConnection(address);
+    if (address === undefined) return () => {};
+    this.connections.set(address, (this.connections.get(address) ?? 0) + 1);
+    return () => {
+      const left = (this.connections.get(address) ?? 1) - 1;
+      if (left === 0) this.connections.delete(address);
+      else this.connections.set(address, left);
+    };
+  }
+
+  private tick(): void {
+    const { clock } = this.services;
+    const { limits, onTickWork, onTickLateness } = this.options;
+    const began = clock.now();
+    for (const room of this.rooms) room.advance();
+    const ended = clock.now();
+    onTickWork((ended - began) / clock.rate);
+    while (this.lastTick < Math.floor(began)) {
+      const seconds = (ended - ++this.lastTick) / clock.rate;
+      this.recentlyLate[this.lastTick % RECENT_TICKS] =
+        limits.busyLatenessMs > 0 && seconds * 1000 > limits.busyLatenessMs;
+      onTickLateness(seconds);
+    }
+  }
+}
