@@ -1,0 +1,31 @@
+import { courseKind } from "../../shared/courses.js";
+import type { Bot, BotLevel, Color } from "../../shared/race/index.js";
+import type { Match } from "./match.js";
+
+export interface AutoplayOptions {
+  readonly level?: BotLevel;
+  readonly seed?: number;
+  /** The map's stored routes, from `Api.routes`. Without them the bot improvises. */
+  readonly routes?: string;
+  /** How often it looks at the course. */
+  readonly everyMs?: number;
+}
+
+/** Lets the built-in bot play this seat, until the match is over or the returned function is called. */
+export function autoplay(
+  match: Match,
+  { level = "normal", seed = 1, routes, everyMs = 33 }: AutoplayOptions = {},
+): () => void {
+  let bot: Bot | undefined;
+  let lastTick = -1;
+  const timer = setInterval(() => {
+    if (match.result || match.connection === "closed") clearInterval(timer);
+    const course = match.phase === "running" && match.connection === "connected" ? match.predict() : undefined;
+    const color = match.me?.color as Color | "" | undefined;
+    if (!course || !color || course.race.tick <= lastTick) return;
+    lastTick = course.race.tick;
+    bot ??= courseKind(course.map.kind).createBot(course.map, { color, level, seed, routes, people: [] });
+    for (const action of bot.decide(course)) void match.act(action);
+  }, everyMs);
+  return () => clearInterval(timer);
+}
