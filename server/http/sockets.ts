@@ -1,0 +1,67 @@
+import type { IncomingMessage, Server } from "node:http";
+import { Protocol } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { WebSocket } from "ws";
+import { FINAL_CLOSES } from "../../shared/protocol/messages.js";
+import { Allowance } from "../match/allowance.js";
+import { showsTicket } from "../match/seat-keys.js";
+
+const MESSAGE_BYTES_MAX = 4096;
+/** A client that has left this much unread is dropped. It can come back to its seat. */
+const UNREAD_BYTES_MAX = 2 * 1024 * 1024;
+const CLOSE_WAIT_MS = 1000;
+
+// Colyseus reads the global, which Node 20 lacks.
+globalThis.WebSocket ??= WebSocket as unknown as typeof globalThis.WebSocket;
+
+export interface SocketRules {
+  /** A client that sends more than this for long is dropped. */
+  readonly messagesPerSecond: number;
+  allowsOrigin(request: IncomingMessage): boolean;
+}
+
+export function createTransport(server: Server, { messagesPerSecond, allowsOrigin }: SocketRules): WebSocketTransport {
+  class GuardedSocket extends WebSocket {
+    private readonly allowance = new Allowance(2 * messagesPerSecond, messagesPerSecond / 1000);
+    private expelled = false;
+
+    override emit(event: string | symbol, ...args: unknown[]): boolean {
+      if (event !== "message" && event !== "ping" && event !== "pong") return super.emit(event, ...args);
+      if (this.expelled) return false;
+      try {
+        if (this.allowance.take(performance.now())) return super.emit(event, ...args);
+      } catch {
+        // Colyseus reads a message's head unguarded, and an error there would end the process.
+      }
+      this.expel();
+      return false;
+    }
+
+    override send(data: Uint8Array, ...rest: unknown[]): void {
+      if (this.bufferedAmount > UNREAD_BYTES_MAX) {
+        this.terminate();
+        return;
+      }
+      // Colyseus writes the next patch over this one, which a slow client's socket may not have sent by then.
+      const isReused = data[0] === Protocol.ROOM_STATE_PATCH || data[0] === Protocol.ROOM_STATE;
+      super.send(isReused ? Buffer.from(data) : data, ...(rest as [{ binary: true }]));
+    }
+
+    private expel(): void {
+      this.expelled = true;
+      this.close(FINAL_CLOSES["client/flood"].code);
+      this.pause();
+      setTimeout(() => this.terminate(), CLOSE_WAIT_MS).unref();
+    }
+  }
+
+  return new WebSocketTransport({
+    server,
+    maxPayload: MESSAGE_BYTES_MAX,
+    WebSocket: GuardedSocket as unknown as typeof WebSocket,
+    verifyClient: ({ req }: { req: IncomingMessage }) => {
+      const url = `ws://server${req.url}`;
+      return allowsOrigin(req) && URL.canParse(url) && showsTicket(new URL(url));
+    },
+  });
+}
