@@ -1,0 +1,61 @@
+import { AIR, EARTH, type Level, type Rectangle, STEEL } from "../level.js";
+import { ofKind } from "./gadgets.js";
+import { area, forEachPixel } from "./geometry.js";
+import type { GadgetPlacement } from "./layout.js";
+import type { Report } from "./report.js";
+
+/** From this area on, Lix warns that its own graphics may be slow (LF34). */
+const LARGE_AREA_PIXELS = 2_936_012;
+
+export function isTooLarge(level: Level): boolean {
+  return area(level) >= LARGE_AREA_PIXELS;
+}
+
+/** Reports what would spoil a match on the finished map. */
+export function checkLevel(level: Level, gadgets: readonly GadgetPlacement[], report: Report): void {
+  const { width, height, hatches, goals } = level;
+  if (hatches.length === 0)
+    report.error("no-hatch", undefined, "there is no hatch; place a tile whose name ends in .H");
+  if (goals.length === 0) {
+    report.warn("no-goal", undefined, "there is no goal, so nobody can score; place a tile whose name ends in .G");
+  }
+  if (isTooLarge(level)) {
+    report.warn(
+      "too-large",
+      undefined,
+      `at ${width} by ${height} pixels, Lix warns its players that the map is too large`,
+    );
+  }
+  if (width % 2 === 1) report.warn("odd-width", undefined, `the width ${width} is odd; lix move in steps of 2 pixels`);
+
+  for (const [index, { line }] of ofKind("hatch", gadgets).entries()) checkHatch(level, index, line, report);
+  for (const [index, { line }] of ofKind("goal", gadgets).entries()) checkGoal(level, index, line, report);
+}
+
+function checkHatch(level: Level, index: number, line: number, report: Report): void {
+  const { spawnX: x, spawnY: y } = level.hatches[index];
+  const materials = materialsIn({ x, y, width: 2, height: 1 }, level);
+  const subject = `hatch ${index} drops its lix at ${x},${y}`;
+  if (materials.size === 0) report.warn("hatch-off-map", line, `${subject}, which is off the map`);
+  else if (materials.has(EARTH) || materials.has(STEEL)) {
+    report.warn("hatch-buried", line, `${subject}, which is buried in ${materials.has(STEEL) ? "steel" : "earth"}`);
+  }
+}
+
+function checkGoal(level: Level, index: number, line: number, report: Report): void {
+  const { trigger } = level.goals[index];
+  const materials = materialsIn(trigger, level);
+  const subject = `the trigger area of goal ${index}, at ${trigger.x},${trigger.y},`;
+  if (area(trigger) === 0) report.warn("goal-without-area", line, `${subject} has no size, so no lix can enter`);
+  else if (materials.size === 0) report.warn("goal-off-map", line, `${subject} is off the map, so no lix can enter`);
+  else if (!materials.has(AIR)) {
+    const effect = materials.has(EARTH) ? "earth, so lix must dig to it" : "steel, so no lix can dig to it";
+    report.warn("goal-buried", line, `${subject} is buried in ${effect}`);
+  }
+}
+
+function materialsIn(box: Rectangle, level: Level): Set<number> {
+  const materials = new Set<number>();
+  forEachPixel(box, level, (index) => materials.add(level.terrain[index]));
+  return materials;
+}
