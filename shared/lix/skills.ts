@@ -20,3 +20,14 @@ export const SKILLS = [
 export type Skill = (typeof SKILLS)[number];
 
 export const INFINITE = -1;
+
+/** For these a client forces the facing that its player saw, so that a lix that has turned since does not take them. */
+export const FACING_SKILLS: readonly Skill[] = [
+  "walker",
+  "jumper",
+  "batter",
+  "builder",
+  "platformer",
+  "basher",
+  "miner",
+];

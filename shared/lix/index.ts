@@ -1,0 +1,15 @@
+export type { Assign, Facing, LixAction } from "./actions.js";
+export { ACTIVITIES, type ActivityName } from "./activities.js";
+export type { Cursor } from "./cursor.js";
+export type { DeathCause, FiringGadget, LixEvent } from "./events.js";
+export { SAFE_FALL_PIXELS } from "./jobs/faller.js";
+export { FUSE_TICKS } from "./jobs/ploder.js";
+export { lixKind } from "./kind.js";
+export { AIR, EARTH, type Level, type Rectangle, STEEL } from "./level.js";
+export type { LixState } from "./lix-state.js";
+export { LixMap } from "./map.js";
+export { FACING_SKILLS, INFINITE, SKILLS, type Skill } from "./skills.js";
+export type { LevelOutline } from "./stage.js";
+export type { TerrainView } from "./terrain/terrain.js";
+export { type LixVerdict, verifyLix } from "./verifier.js";
+export { LixWorld } from "./world.js";

@@ -1,0 +1,48 @@
+import { Activity } from "../activities.js";
+import { addFling } from "../fling.js";
+import type { Lix } from "../lix.js";
+import { Flag } from "../lix-record.js";
+import { roster } from "../roster.js";
+import { becomeFaller } from "./faller.js";
+import { becomeWalker } from "./walker.js";
+
+/** Such a batter acts in the first pass, with the other flingers (TK2). */
+export function isAboutToStrike(lix: Lix): boolean {
+  return lix.activity === Activity.batter && lix.frame === 2;
+}
+
+/** BAT1. */
+export function bat(lix: Lix): void {
+  if (!lix.grounded) {
+    becomeFaller(lix);
+  } else if (lix.frame === 9) {
+    becomeWalker(lix);
+  } else {
+    if (isAboutToStrike(lix)) strike(lix);
+    lix.frame++;
+  }
+}
+
+/** BAT2 and BAT3. */
+function strike(lix: Lix): void {
+  const other = lix.world.target;
+  let hits = 0;
+  for (let i = 0; i < roster.length; i++) {
+    other.at = roster.places[i];
+    if (other.at === lix.at || !other.healthy || !reaches(lix, other)) continue;
+    const isOwn = other.team === lix.team;
+    if (isOwn && lix.has(Flag.flung) && isAboutToStrike(other)) continue;
+    addFling(other, 10 * lix.dir, -12, isOwn);
+    hits++;
+  }
+  lix.report({ type: "batted", hits });
+}
+
+/** It reaches further for a blocker, whose field keeps it at a distance. */
+function reaches({ x, y, dir, grid }: Lix, other: Lix): boolean {
+  const isBlocker = other.activity === Activity.blocker;
+  const behind = isBlocker ? 12 : 6;
+  const ahead = isBlocker ? 26 : 18;
+  const left = x - (dir > 0 ? behind : ahead);
+  return grid.spansX(left, behind + ahead + 2, other.x) && grid.spansY(y - 16, 25, other.y);
+}

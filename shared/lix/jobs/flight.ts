@@ -1,0 +1,174 @@
+import { Activity } from "../activities.js";
+import type { Lix } from "../lix.js";
+import { Flag } from "../lix-record.js";
+import { becomeAscender } from "./ascender.js";
+import { becomeClimber } from "./climber.js";
+import { wouldSplat } from "./faller.js";
+import { becomeFloater } from "./floater.js";
+import { chooseJumperFrame } from "./jumper.js";
+import { becomeTumbler, chooseTumblerFrame, tumblesHeadFirst } from "./tumbler.js";
+
+/** The collision tests read the cells of one column from this row down, as bits. */
+const TOP = -15;
+
+/** The bits of the rows from `top` to `bottom`. */
+function rows(top: number, bottom = top): number {
+  return ((2 << (bottom - top)) - 1) << (top - TOP);
+}
+
+const BODY = rows(-14, 2);
+const BURIED = rows(-1, 1);
+const FOOT = rows(1);
+const GROUND = rows(2);
+const LEDGE = rows(-14, -1);
+const LOW = rows(-8, -1);
+const OBSTACLE = rows(-10, -1);
+const OVERHEAD = rows(-12);
+const SHINS = rows(-2, 0);
+
+/** What is noted before each step of a path, in case the step is taken back (FLY3). */
+const noted = { x: 0, y: 0, fallen: 0, encounters: 0 };
+
+/** A jumper's or tumbler's tick (FLY1). */
+export function fly(lix: Lix): void {
+  const { activity } = lix;
+  lix.speedX += lix.speedX & 1;
+  followPath(lix);
+  if (lix.activity !== activity) return;
+  applyGravity(lix);
+  if (activity === Activity.jumper) chooseJumperFrame(lix);
+  else chooseTumblerFrame(lix);
+  if (lix.speedY < 15) return;
+  if (lix.has(Flag.canFloat)) becomeFloater(lix);
+  else if (activity === Activity.jumper) becomeTumbler(lix);
+}
+
+/** FLY2. */
+export function applyGravity(lix: Lix): void {
+  if (lix.speedY <= 12) lix.speedY += 2;
+  else if (lix.speedY < 32) lix.speedY++;
+}
+
+/** FLY3. The slower axis moves whenever its share of the steps so far has added up to one more move. */
+function followPath(lix: Lix): void {
+  const { speedX, speedY } = lix;
+  const height = Math.abs(speedY);
+  const isSteep = height >= speedX;
+  const steps = isSteep ? height : speedX;
+  const sharePerStep = isSteep ? speedX >> 1 : height;
+  let share = 0;
+  for (let step = 1; step <= steps; step++) {
+    noted.x = lix.x;
+    noted.y = lix.y;
+    noted.fallen = lix.fallen;
+    noted.encounters = lix.encounters;
+    share += sharePerStep;
+    const slowerAxisMoves = share >= steps;
+    if (slowerAxisMoves) share -= steps;
+    if (isSteep && slowerAxisMoves) lix.ahead(2);
+    if (isSteep || slowerAxisMoves) moveOnePixel(lix, speedY);
+    if (!isSteep && step % 2 === 0) lix.ahead(2);
+    const cells = lix.cells(0, TOP);
+    if ((cells & BODY) !== 0 && collides(lix, cells)) return;
+  }
+}
+
+function moveOnePixel(lix: Lix, speedY: number): void {
+  if (speedY < 0) {
+    lix.up(1);
+    lix.fallen = 0;
+  } else {
+    lix.down(1);
+    lix.fallen++;
+  }
+}
+
+/** FLY4. Returns whether the path ends. */
+function collides(lix: Lix, cells: number): boolean {
+  const isJumper = lix.activity === Activity.jumper;
+  const behind = lix.cells(-2, TOP);
+  const thick = cells & behind;
+  const hasObstacle = (cells & OBSTACLE) !== 0;
+  if (meetsFloor(lix, cells)) {
+    hitFloor(lix);
+  } else if (isJumper && meetsStep(lix, cells, thick)) {
+    becomeAscender(lix);
+    trimEncounters(lix);
+  } else if ((lix.speedY < 2 && thick & LOW) || (lix.speedY < 0 && cells & OVERHEAD && !hasObstacle)) {
+    hitCeiling(lix);
+  } else if (hasObstacle && isJumper) {
+    jumpAgainstWall(lix);
+  } else {
+    return hasObstacle && tumbleAgainstWall(lix, cells, behind);
+  }
+  return true;
+}
+
+function meetsFloor(lix: Lix, cells: number): boolean {
+  if ((cells & BURIED) === BURIED) return false;
+  const descends = lix.speedY > 0;
+  if (cells & FOOT && (descends || lix.solid(2, 0))) return true;
+  return (cells & GROUND) !== 0 && (descends || lix.solid(2, 1));
+}
+
+function meetsStep(lix: Lix, cells: number, thick: number): boolean {
+  const ledges = cells & ~(cells << 1) & LEDGE;
+  if (ledges === 0) return false;
+  const lowest = 1 << (31 - Math.clz32(ledges));
+  return (lowest & LOW) !== 0 || (lix.has(Flag.canClimb) && (lowest & thick) === 0);
+}
+
+/** FLY5, JUM3 and TUM3. */
+function hitFloor(lix: Lix): void {
+  while (lix.solid(0, 1)) lix.up(1);
+  if (wouldSplat(lix)) lix.die("splat", Activity.splatter, tumblesHeadFirst(lix) ? 10 : 0);
+  else if (lix.activity === Activity.jumper) lix.become(Activity.lander, lix.speedY < 12 ? 1 : 0);
+  else lix.become(Activity.stunner);
+  trimEncounters(lix);
+}
+
+/** FLY7. A jumper with its foot in terrain is stunned. Lix itself crashes there, so that case is this project's rule. */
+function hitCeiling(lix: Lix): void {
+  if (lix.activity === Activity.jumper) becomeTumbler(lix);
+  if (lix.activity === Activity.tumbler) {
+    lix.speedY = 4;
+    lix.speedX >>= 1;
+  }
+  if (lix.solid(0, 1)) takeStepBack(lix);
+}
+
+/** JUM4. */
+function jumpAgainstWall(lix: Lix): void {
+  if (lix.has(Flag.canClimb)) {
+    lix.back(2);
+    becomeClimber(lix);
+  } else {
+    lix.turn();
+    takeStepBack(lix);
+  }
+}
+
+/** TUM4. Returns whether the path ends: a tumbler passes through what only its upper body meets. */
+function tumbleAgainstWall(lix: Lix, cells: number, behind: number): boolean {
+  if ((cells & FOOT) === 0 && (cells & ~behind & SHINS) === 0) return false;
+  lix.turn();
+  if (lix.x === noted.x) return false;
+  takeStepBack(lix);
+  return true;
+}
+
+/** FLY8. */
+function trimEncounters(lix: Lix): void {
+  lix.encounters = noted.encounters;
+  lix.meetMarks();
+}
+
+/** FLY9. As in Lix, the foot also meets the marks at the old x and the new y. */
+function takeStepBack(lix: Lix): void {
+  lix.fallen = noted.fallen;
+  lix.x = noted.x;
+  trimEncounters(lix);
+  lix.y = noted.y;
+  lix.meetMarks();
+  if (lix.solid(0, 1)) lix.become(Activity.stunner);
+}

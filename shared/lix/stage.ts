@@ -1,0 +1,43 @@
+import { joinSections, SectionReader } from "./bytes.js";
+import type { Level } from "./level.js";
+import { EARTH, STEEL } from "./level.js";
+import { Bitmap, packBitmap } from "./terrain/bitmap.js";
+import { Grid } from "./terrain/grid.js";
+import { Marks, paintMarks } from "./terrain/marks.js";
+import { Terrain } from "./terrain/terrain.js";
+
+/** A level's settings and gadgets. */
+export type LevelOutline = Omit<Level, "terrain">;
+
+/** All of a map that never changes, in the form that the physics read. */
+export interface Stage {
+  readonly level: LevelOutline;
+  readonly grid: Grid;
+  readonly marks: Marks;
+  readonly firstTerrain: Terrain;
+}
+
+const PACK_VERSION = 1;
+
+/** Does all the work that grows with the map's area, so that `unpackStage` has none left. */
+export function packStage(level: Level): Uint8Array {
+  const { terrain, ...outline } = level;
+  const grid = new Grid(level);
+  const solid = packBitmap(grid, terrain, EARTH);
+  const steel = packBitmap(grid, terrain, STEEL);
+  const { pageOfChunk, pages } = paintMarks(grid, level);
+  const json = new TextEncoder().encode(JSON.stringify(outline));
+  return joinSections(PACK_VERSION, [json, solid.indexes, solid.words, steel.indexes, steel.words, pageOfChunk, pages]);
+}
+
+/** The stage points into the bytes, so they must not change afterward. */
+export function unpackStage(packed: Uint8Array): Stage {
+  const sections = new SectionReader(packed, PACK_VERSION, "the packed Lix map");
+  const level: LevelOutline = JSON.parse(new TextDecoder().decode(sections.next(Uint8Array)));
+  const grid = new Grid(level);
+  const nextBitmap = (): Bitmap =>
+    Bitmap.unpack(grid, { indexes: sections.next(Int32Array), words: sections.next(Int32Array) });
+  const firstTerrain = new Terrain(nextBitmap(), nextBitmap());
+  const marks = new Marks(grid, sections.next(Uint16Array), sections.next(Uint16Array));
+  return { level, grid, marks, firstTerrain };
+}

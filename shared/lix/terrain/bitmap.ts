@@ -1,0 +1,95 @@
+import { CHUNK_SIZE, type Grid } from "./grid.js";
+
+/** A bitmap as it is sent: the chunks that have a bit set, and their words one chunk after the other. */
+export interface PackedBitmap {
+  readonly indexes: Int32Array;
+  readonly words: Int32Array;
+}
+
+const EMPTY_CHUNK = new Int32Array(CHUNK_SIZE);
+
+/**
+ * One bit for each pixel. It is read in *strips*: 32 rows of a column as one word, with the top row in bit 0.
+ * That turns a lix's questions about walls and gaps into a few operations on a word.
+ */
+export class Bitmap {
+  constructor(
+    readonly grid: Grid,
+    /** Row by row. Each begins with one word for each of its columns. Rows below the map are 0. */
+    public chunks: Int32Array[],
+  ) {}
+
+  static unpack(grid: Grid, { indexes, words }: PackedBitmap): Bitmap {
+    const chunks = Array.from({ length: grid.chunkCount }, (): Int32Array => EMPTY_CHUNK);
+    for (let i = 0; i < indexes.length; i++) chunks[indexes[i]] = words.subarray(i * CHUNK_SIZE, (i + 1) * CHUNK_SIZE);
+    return new Bitmap(grid, chunks);
+  }
+
+  /** The strip of column x that begins in row y, anywhere on or off the map (TM5). */
+  strip(x: number, y: number): number {
+    const column = this.grid.columnRead(x);
+    return this.wrappedStrip(column, column, y);
+  }
+
+  /** The same for a cell: column x together with the one to its right (TM7). */
+  cellStrip(x: number, y: number): number {
+    if ((x & 1) === 0 && x >= 0 && x + 1 < this.grid.width) return this.wrappedStrip(x, x + 1, y);
+    return this.strip(x, y) | this.strip(x + 1, y);
+  }
+
+  private wrappedStrip(left: number, right: number, y: number): number {
+    const { grid } = this;
+    const top = grid.wrapY(y);
+    const bits = this.plainStrip(left, right, top);
+    if (!grid.torusY || top + CHUNK_SIZE <= grid.height) return bits;
+    return bits | this.plainStrip(left, right, top - grid.height);
+  }
+
+  /** Joins two columns that lie in the same chunks. */
+  private plainStrip(left: number, right: number, y: number): number {
+    const { chunks } = this;
+    const upper = this.grid.chunkAt(left, y);
+    const lower = upper + this.grid.chunksAcross;
+    const shift = y & 31;
+    let bits = 0;
+    if (upper >= 0 && upper < chunks.length) {
+      const chunk = chunks[upper];
+      bits = (chunk[left & 31] | chunk[right & 31]) >>> shift;
+    }
+    if (shift !== 0 && lower >= 0 && lower < chunks.length) {
+      const chunk = chunks[lower];
+      bits |= (chunk[left & 31] | chunk[right & 31]) << (32 - shift);
+    }
+    return bits | 0;
+  }
+}
+
+/** Sets the bit of each pixel, given row by row, whose value is at least `least`. */
+export function packBitmap(grid: Grid, pixels: Uint8Array, least: number): PackedBitmap {
+  const words = new Int32Array(grid.chunkCount * CHUNK_SIZE);
+  for (let y = 0; y < grid.height; y++) {
+    const firstPixel = y * grid.width;
+    const firstWord = grid.chunkAt(0, y) * CHUNK_SIZE;
+    for (let x = 0; x < grid.width; x++) {
+      if (pixels[firstPixel + x] >= least) words[firstWord + x] |= 1 << (y & 31);
+    }
+  }
+  const indexes: number[] = [];
+  for (let chunk = 0; chunk < grid.chunkCount; chunk++) {
+    const start = chunk * CHUNK_SIZE;
+    if (!words.subarray(start, start + CHUNK_SIZE).some((word) => word !== 0)) continue;
+    words.copyWithin(indexes.length * CHUNK_SIZE, start, start + CHUNK_SIZE);
+    indexes.push(chunk);
+  }
+  return { indexes: Int32Array.from(indexes), words: words.subarray(0, indexes.length * CHUNK_SIZE) };
+}
+
+/** The top `count` rows of a strip, for a count from 1 to 32. */
+export function topRows(count: number): number {
+  return (-1 >>> (32 - count)) | 0;
+}
+
+/** The highest row that is set in a strip with any. */
+export function firstRow(strip: number): number {
+  return 31 - Math.clz32(strip & -strip);
+}
