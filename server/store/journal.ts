@@ -1,0 +1,214 @@
+import type { Logger } from "pino";
+import type { MapSource } from "../maps/format.js";
+import type { Journal, MatchHeader, MatchLog, SavedMatch } from "../match/journal.js";
+import { within } from "./deadline.js";
+import { type Failure, failureOf } from "./failure.js";
+import { Health } from "./health.js";
+import { type LogHost, QueuedLog } from "./match-log.js";
+import type { DatabaseThread } from "./thread.js";
+import type { MatchWrite, WriteAnswer } from "./writes.js";
+
+/** A commit costs far more than an input, so each waits this long for company. */
+const GATHER_MS = 50;
+const HEARTBEAT_MS = 1000;
+const RETRY_MS = 250;
+const CLOSE_WAIT_MS = 2000;
+
+interface Entry {
+  readonly log: QueuedLog;
+  readonly write: MatchWrite;
+  readonly json: string;
+}
+
+/** Writes the logs of all of a process's matches, one batch at a time. A heartbeat renews them all. */
+export class BatchedJournal implements Journal, LogHost {
+  readonly health: Health;
+  private readonly logs = new Map<string, QueuedLog>();
+  private readonly queued = new Set<QueuedLog>();
+  /** When the oldest write that is not yet durable was queued. */
+  private queuedSince: number | undefined;
+  private heartbeatDue = false;
+  private readonly heartbeatTimer: NodeJS.Timeout;
+  private flushTimer: NodeJS.Timeout | undefined;
+  private flushing = false;
+  private state: "open" | "closing" | "closed" = "open";
+  private onEmpty = (): void => {};
+
+  constructor(
+    private readonly thread: DatabaseThread,
+    private readonly logger: Logger,
+    private readonly onDelay?: (seconds: number) => void,
+  ) {
+    this.health = new Health(logger);
+    this.heartbeatTimer = setInterval(() => {
+      this.heartbeatDue = true;
+      this.flushIn(GATHER_MS);
+    }, HEARTBEAT_MS);
+  }
+
+  begin(header: MatchHeader, source: MapSource): MatchLog {
+    const log = new QueuedLog(this, header, source, performance.now());
+    this.logs.set(header.matchId, log);
+    this.queue(log);
+    return log;
+  }
+
+  queue(log: QueuedLog): void {
+    this.queued.add(log);
+    this.queuedSince ??= performance.now();
+    this.flushIn(GATHER_MS);
+  }
+
+  async claimOrphans(limit: number): Promise<SavedMatch[]> {
+    if (this.state !== "open" || this.health.fault(performance.now())) return [];
+    const orphans = await this.thread.call("findOrphans");
+    const askedAt = performance.now();
+    const steady = this.health.isSteady(askedAt);
+    const wanted = orphans.filter(({ matchId, released }) => (released || steady) && !this.logs.has(matchId));
+    if (wanted.length === 0 || this.state !== "open") return [];
+    const claimed = await this.thread.call(
+      "claim",
+      wanted.slice(0, limit).map(({ matchId }) => matchId),
+    );
+    const sources = new Map<string, MapSource | undefined>();
+    for (const hash of new Set(claimed.map(({ header }) => header.map.hash))) {
+      sources.set(hash, (await this.thread.call("findMap", hash))?.source);
+    }
+    return claimed.flatMap((match) => {
+      const { header, inputs, tick } = match;
+      const source = sources.get(header.map.hash);
+      if (!source || this.logs.has(header.matchId)) return [];
+      const log = new QueuedLog(this, header, source, askedAt);
+      log.resume(match);
+      this.logs.set(header.matchId, log);
+      if (this.state === "open") return { header, source, inputs, tick, log };
+      log.release();
+      return [];
+    });
+  }
+
+  /** Releases every match that is still open. What cannot be written in time is left for its lease to run out. */
+  async close(): Promise<void> {
+    this.state = "closing";
+    for (const log of this.logs.values()) log.release();
+    if (this.logs.size > 0) {
+      const empty = new Promise<void>((resolve) => {
+        this.onEmpty = resolve;
+      });
+      await within(CLOSE_WAIT_MS, empty, () =>
+        this.logger.warn({ matchIds: [...this.logs.keys()] }, "closing before these matches' last writes were stored"),
+      );
+    }
+    this.state = "closed";
+    for (const log of this.logs.values()) log.closed = true;
+    clearInterval(this.heartbeatTimer);
+    clearTimeout(this.flushTimer);
+  }
+
+  private flushIn(ms: number): void {
+    if (this.flushing || this.state === "closed") return;
+    this.flushTimer ??= setTimeout(() => this.flush(), ms);
+  }
+
+  private async flush(): Promise<void> {
+    this.flushTimer = undefined;
+    this.flushing = true;
+    const { queuedSince } = this;
+    // While storage fails every batch is whole, so that a small write that happens to fit does not clear the fault.
+    const heartbeat = this.heartbeatDue || this.health.failing;
+    const entries = this.takeBatch(heartbeat);
+    const sentAt = performance.now();
+    const failure = heartbeat || entries.length > 0 ? await this.write(entries, heartbeat, sentAt) : undefined;
+    const now = performance.now();
+    this.flushing = false;
+    if (failure) this.queuedSince = queuedSince ?? this.queuedSince;
+    else if (queuedSince !== undefined) this.onDelay?.((now - queuedSince) / 1000);
+
+    if (this.logs.size === 0) this.onEmpty();
+    if (failure) this.flushIn(RETRY_MS);
+    else if (this.queued.size > 0 || this.heartbeatDue) {
+      this.flushIn(Math.max(0, (this.queuedSince ?? sentAt) + GATHER_MS - now));
+    }
+  }
+
+  private takeBatch(heartbeat: boolean): Entry[] {
+    const entries: Entry[] = [];
+    for (const log of heartbeat ? this.logs.values() : this.queued) {
+      // A refused write is tried only with each heartbeat, as it costs the others a split batch.
+      if (log.closed || (log.refused && !heartbeat)) continue;
+      const write = log.nextWrite(heartbeat);
+      try {
+        entries.push({ log, write, json: JSON.stringify(write) });
+      } catch (error) {
+        this.refuse(log, failureOf(error));
+      }
+    }
+    this.queued.clear();
+    this.queuedSince = undefined;
+    this.heartbeatDue = false;
+    return entries;
+  }
+
+  /** Answers with the failure, if it is the whole database's. */
+  private async write(entries: readonly Entry[], heartbeat: boolean, sentAt: number): Promise<Failure | undefined> {
+    let failure: Failure | undefined;
+    this.health.writeBegan(sentAt);
+    try {
+      const answers = await this.thread.call("writeBatch", `[${entries.map(({ json }) => json)}]`, heartbeat);
+      for (const [index, entry] of entries.entries()) failure = this.settle(entry, answers[index], sentAt) ?? failure;
+      const mapless = entries.filter((_, index) => answers[index] === "needs-map");
+      if (mapless.length > 0) await this.keepMaps(mapless.map(({ log }) => log));
+    } catch (error) {
+      failure = failureOf(error);
+    }
+    if (this.state === "closed") return failure;
+    const hadFault = this.health.fault(performance.now()) !== undefined;
+    this.health.writeEnded(performance.now(), failure);
+    const everyLog = failure || hadFault ? this.logs.values() : [];
+    for (const log of new Set([...entries.map(({ log }) => log), ...everyLog])) this.tell(log);
+    return failure;
+  }
+
+  private settle({ log, write }: Entry, answer: WriteAnswer, sentAt: number): Failure | undefined {
+    if (answer === "written") log.written(write, sentAt);
+    else if (answer === "lost") log.fencedOff(write);
+    else if (answer !== "needs-map") {
+      if (answer.kind !== "refused") return answer;
+      this.refuse(log, answer);
+    }
+    if (log.lost) this.logger.warn({ matchId: write.matchId }, "another process has taken this match over");
+    if (log.closed) this.logs.delete(write.matchId);
+    return undefined;
+  }
+
+  /** A map crosses to the other thread only when the database turns out to lack it. */
+  private async keepMaps(logs: readonly QueuedLog[]): Promise<void> {
+    const kept = new Set<string>();
+    for (const log of logs) {
+      const { map } = log.header;
+      try {
+        if (!kept.has(map.hash)) await this.thread.call("keepMap", map, log.source);
+        kept.add(map.hash);
+        this.queued.add(log);
+      } catch (error) {
+        if (failureOf(error).kind !== "refused") throw error;
+        this.refuse(log, failureOf(error));
+      }
+    }
+  }
+
+  private refuse(log: QueuedLog, { detail }: Failure): void {
+    if (log.refused) return;
+    log.refused = true;
+    this.logger.error({ matchId: log.header.matchId, cause: detail }, "the database refuses this match's writes");
+    queueMicrotask(() => this.tell(log));
+  }
+
+  private tell(log: QueuedLog): void {
+    try {
+      log.onProgress();
+    } catch (error) {
+      this.logger.error({ matchId: log.header.matchId, err: error }, "a match failed on hearing of its journal");
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import { createHash } from "node:crypto";
+import { sql } from "kysely";
+import type { MapRef } from "../../../shared/protocol/http.js";
+import type { MapSource } from "../../maps/format.js";
+import { isKey } from "../keys.js";
+import { inTransaction, type Session } from "./database.js";
+
+const TILES_PER_STATEMENT = 100;
+
+function digest(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+/** An id is a path, of any length and with any characters. This fits an index. */
+export function digestOfMapId(id: string): string {
+  return digest(JSON.stringify(id));
+}
+
+export async function hasMap({ db }: Session, hash: string): Promise<boolean> {
+  if (!isKey(hash)) return false;
+  return (await db.selectFrom("maps").select("hash").where("hash", "=", hash).executeTakeFirst()) !== undefined;
+}
+
+/** Whether the map is kept. If so, it is safe from retention for a while, as a lobby may be waiting on it. */
+export async function wantMap({ db, dialect }: Session, hash: string): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable("maps")
+    .set({ wanted_at: dialect.now })
+    .where("hash", "=", hash)
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0;
+}
+
+export function keepMap(session: Session, ref: MapRef, source: MapSource): Promise<void> {
+  return withMapsLocked(session, (transaction) => insertMap(transaction, ref, source));
+}
+
+export function keepUpload(session: Session, ref: MapRef, source: MapSource, totalBytesMax: number): Promise<boolean> {
+  return withMapsLocked(session, async (transaction) => {
+    const uploads = transaction.db.selectFrom("maps").where("upload_bytes", ">=", 0);
+    if (await uploads.select("hash").where("hash", "=", ref.hash).executeTakeFirst()) return true;
+    const bytes = Object.values(source.tiles).reduce((sum, tile) => sum + tile.length, source.file.length);
+    const { total } = await uploads.select(({ fn }) => fn.sum("upload_bytes").as("total")).executeTakeFirstOrThrow();
+    if (Number(total) + bytes > totalBytesMax) return false;
+    await insertMap(transaction, ref, source);
+    await transaction.db
+      .updateTable("maps")
+      .set({ upload_bytes: bytes, ref: JSON.stringify(ref) })
+      .where("hash", "=", ref.hash)
+      .execute();
+    return true;
+  });
+}
+
+/** Maps share tiles and the uploads' total, so they are added and removed by one process at a time. */
+export function withMapsLocked<T>(session: Session, work: (transaction: Session) => Promise<T>): Promise<T> {
+  return inTransaction(session, async (transaction) => {
+    await transaction.dialect.lock(transaction.db, "maps");
+    return work(transaction);
+  });
+}
+
+async function insertMap(transaction: Session, ref: MapRef, { kind, file, tiles }: MapSource): Promise<void> {
+  if (await hasMap(transaction, ref.hash)) return;
+  const { db, dialect } = transaction;
+  await db
+    .insertInto("maps")
+    .values({ hash: ref.hash, ref: JSON.stringify(ref), kind, file, wanted_at: dialect.now })
+    .execute();
+  const all = Object.entries(tiles).map(([path, file], position) => ({ path, file, position, hash: digest(file) }));
+  for (let start = 0; start < all.length; start += TILES_PER_STATEMENT) {
+    const some = all.slice(start, start + TILES_PER_STATEMENT);
+    await db
+      .insertInto("tiles")
+      .values(some.map(({ hash, file }) => ({ hash, file })))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    const uses = some.map(({ path, position, hash }) => ({
+      map_hash: ref.hash,
+      position,
+      path: JSON.stringify(path),
+      tile_hash: hash,
+    }));
+    await db.insertInto("map_tiles").values(uses).execute();
+  }
+}
+
+export async function findMap({ db }: Session, hash: string): Promise<{ ref: MapRef; source: MapSource } | undefined> {
+  if (!isKey(hash)) return undefined;
+  // One statement, so that a map that is added or removed meanwhile is seen whole or not at all.
+  const [map, ...rows] = await db
+    .selectFrom("maps")
+    .select([sql<number>`-1`.as("position"), "ref as name", "kind", "file"])
+    .where("hash", "=", hash)
+    .unionAll(
+      db
+        .selectFrom("map_tiles")
+        .innerJoin("tiles", "tiles.hash", "tile_hash")
+        .select(["position", "path as name", sql<string>`''`.as("kind"), "file"])
+        .where("map_hash", "=", hash),
+    )
+    .orderBy("position")
+    .execute();
+  if (!map) return undefined;
+  // Copied, because pg's small buffers are views of one pool, all of which would go to the other thread.
+  const tiles = Object.fromEntries(rows.map(({ name, file }) => [JSON.parse(name), new Uint8Array(file)]));
+  return { ref: JSON.parse(map.name), source: { kind: map.kind, file: new Uint8Array(map.file), tiles } };
+}

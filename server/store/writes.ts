@@ -1,0 +1,34 @@
+import type { JournaledInput, MatchHeader, MatchOutcome } from "../match/journal.js";
+import type { Failure } from "./failure.js";
+
+/** How long a match stays its owner's after a renewal, by the database's clock. */
+export const LEASE_MS = 6000;
+
+/** The epoch of the process that began a match. Each claim and each release adds one. */
+export const FIRST_EPOCH = 1;
+
+/** All that one match has waiting. Writing it twice is the same as writing it once. */
+export interface MatchWrite {
+  readonly matchId: string;
+  readonly epoch: number;
+  /** The confirmed tick. Present in every write that must renew the lease. */
+  readonly tick?: number;
+  /** Until the match is known to have begun. */
+  readonly header?: MatchHeader;
+  /** `first` is the place of the first of these among all of the match's inputs. */
+  readonly inputs?: { readonly first: number; readonly list: readonly JournaledInput[] };
+  readonly end?: MatchEnd;
+}
+
+export type MatchEnd =
+  { readonly type: "finish"; readonly outcome: MatchOutcome } | { readonly type: "release" | "discard" };
+
+/** With `needs-map` nothing was written: the archive lacks the map, and the header has to wait for it. */
+export type WriteAnswer = "written" | "lost" | "needs-map" | Failure;
+
+export interface ClaimedMatch {
+  readonly header: MatchHeader;
+  readonly epoch: number;
+  readonly tick: number;
+  readonly inputs: readonly JournaledInput[];
+}
