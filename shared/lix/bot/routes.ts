@@ -1,0 +1,51 @@
+import * as z from "zod/mini";
+import { SKILLS } from "../skills.js";
+
+export const ROUTES_VERSION = 1;
+
+/** Bots read the terrain this far ahead in every tick. */
+const BEFORE_PIXELS_MAX = 200;
+
+const index = z.int().check(z.nonnegative());
+const pixels = z.int().check(z.nonnegative());
+
+const moveSchema = z.object({
+  skill: z.enum(SKILLS),
+  /** The place: an x, or the next wall or edge in the leg, wherever that is by now. Without one, anywhere. */
+  at: z.optional(z.union([pixels, z.enum(["wall", "edge"])])),
+  /** How far before that place the skill is best given. */
+  before: z.optional(pixels.check(z.maximum(BEFORE_PIXELS_MAX))),
+  /** The move only saves time, so weaker bots may leave it out. */
+  shortcut: z.optional(z.boolean()),
+});
+
+const legSchema = z.object({
+  /** Where a lix's foot is: x, y, width and height. Where areas overlap, the later leg counts. */
+  area: z.tuple([pixels, pixels, pixels, pixels]),
+  /** A lix that walks the other way is turned. */
+  heading: z.optional(z.enum(["left", "right"])),
+  moves: z.array(moveSchema),
+});
+
+const routeSchema = z.object({
+  /** Without one, the route serves every hatch. */
+  hatch: z.optional(index),
+  exit: index,
+  legs: z.array(legSchema).check(z.minLength(1)),
+});
+
+const fileSchema = z.object({ version: z.literal(ROUTES_VERSION), routes: z.array(routeSchema) });
+
+export type Move = z.infer<typeof moveSchema>;
+export type Leg = z.infer<typeof legSchema>;
+export type Route = z.infer<typeof routeSchema>;
+
+/** The routes in a routes file. A file that is broken, or of another version, has none. */
+export function parseRoutes(text: string | undefined): Route[] {
+  if (text === undefined) return [];
+  try {
+    return fileSchema.parse(JSON.parse(text.trim())).routes;
+  } catch {
+    return [];
+  }
+}
