@@ -4,6 +4,7 @@ import { count, tableLines } from "./terminal.js";
 
 /** A longer run of numbers is shown by its ends. */
 const LISTED_NUMBERS_MAX = 4;
+const CELL_LENGTH_MAX = 48;
 const LANDMARKS_MAX = 16;
 
 /** One row for each number of colors. */
@@ -76,7 +77,9 @@ function ownership({ positions }: Seating, what: "hatches" | "exits"): string {
     const list = numbered(what[0], owned[what]);
     owners.set(list, [...(owners.get(list) ?? []), position]);
   }
-  return owners.has("none") ? "none" : [...owners].map(([list, group]) => `${letters(group, "")}:${list}`).join(" ");
+  if (owners.has("none")) return "none";
+  const shares = [...owners].map(([list, group]) => `${letters(group, "")}:${list}`);
+  return shares.join(" ").length > CELL_LENGTH_MAX ? `${shares[0]} ... ${shares.at(-1)}` : shares.join(" ");
 }
 
 /** The numbers rise in even steps. */

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { Refusal } from "../refusal.js";
 import { isHash } from "./hash.js";
 import { InFlight } from "./in-flight.js";
-import type { Broken, ContentFile, ContentPart } from "./jobs.js";
+import type { Broken, Content, ContentFile, ContentPart } from "./jobs.js";
 import type { MapParts } from "./parts.js";
 import { quoted, unlessBroken } from "./refusals.js";
 
@@ -10,12 +10,10 @@ const CACHED_BYTES_MAX = 32 * 2 ** 20;
 
 export const ROUTES_NAME = "routes.json";
 
-type Files = ReadonlyMap<string, ContentFile>;
-
 /** The files that clients fetch by a map's hash, made when they are first asked for. */
 export class MapContent {
-  private readonly making = new InFlight<Files>();
-  private readonly cache = new LRUCache<string, Files>({
+  private readonly making = new InFlight<Content>();
+  private readonly cache = new LRUCache<string, Content>({
     maxSize: CACHED_BYTES_MAX,
     sizeCalculation: (files) => [...files.values()].reduce((sum, { bytes }) => sum + bytes.length, 1),
   });
@@ -38,7 +36,7 @@ export class MapContent {
     return routes === undefined ? undefined : { bytes: Buffer.from(routes), gzipped: false };
   }
 
-  private async files(hash: string, part: ContentPart): Promise<Files> {
+  private async files(hash: string, part: ContentPart): Promise<Content> {
     const key = `${hash} ${part}`;
     return (
       this.cache.get(key) ??
@@ -50,7 +48,7 @@ export class MapContent {
     );
   }
 
-  private async make(hash: string, part: ContentPart): Promise<Files | Broken> {
+  private async make(hash: string, part: ContentPart): Promise<Content | Broken> {
     const { loaded, catalog, archive, play, chores } = this.parts;
     const inMemory = loaded.find(({ ref }) => ref.hash === hash);
     // A room's players wait for this, so it must not queue behind other people's previews and uploads.

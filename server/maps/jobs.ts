@@ -50,6 +50,9 @@ export interface ContentFile {
   readonly gzipped: boolean;
 }
 
+/** By name. */
+export type Content = ReadonlyMap<string, ContentFile>;
+
 export type ContentPart = "pack" | "preview" | "render";
 
 let indexed: { readonly stamp: string; readonly files: TileFiles } | undefined;
@@ -139,23 +142,25 @@ export function writeReplay({ source, recording }: { source: MapSource; recordin
 /** Undefined if the file no longer has that hash. */
 export function shelvedContent(
   request: ShelvedMap & { hash: string; part: ContentPart },
-): ReturnType<typeof content> | undefined {
+): Content | Broken | undefined {
   const source = orBroken(() => readSource(request));
   if ("problems" in source || hashSource(source) !== request.hash) return undefined;
   return content({ source, part: request.part });
 }
 
-export function content({ source, part }: { source: MapSource; part: ContentPart }): Map<string, ContentFile> | Broken {
+export function content({ source, part }: { source: MapSource; part: ContentPart }): Content | Broken {
   const format = formatOfKind(source.kind);
-  const { map, problems } = format.check(source);
-  if (!map) return { problems };
-  const makeFiles = {
-    pack: () => ({ pack: map.pack() }),
-    preview: () => ({ "preview.png": format.preview(source) }),
-    render: () => format.render(source),
-  }[part];
+  return orBroken(() => {
+    if (part === "preview") return forTransit({ "preview.png": format.preview(source) });
+    if (part === "render") return forTransit(format.render(source));
+    const { map, problems } = format.check(source);
+    return map ? forTransit({ pack: map.pack() }) : { problems };
+  });
+}
+
+function forTransit(files: Record<string, Uint8Array>): Content {
   return new Map(
-    Object.entries(makeFiles()).map(([name, bytes]) => {
+    Object.entries(files).map(([name, bytes]) => {
       const gzipped = !name.toLowerCase().endsWith(".png");
       // The copy leaves behind the larger buffer that a small result may lie in.
       return [name, { bytes: new Uint8Array(gzipped ? gzipSync(bytes) : bytes), gzipped }];
