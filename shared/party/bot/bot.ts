@@ -1,0 +1,116 @@
+import type { Bot, BotLevel, BotOptions } from "../../race/bot.js";
+import { type Course, NUKE } from "../../race/course.js";
+import { SeededRandom } from "../../race/random.js";
+import { act } from "../act.js";
+import type { Command, PartyAction } from "../commands.js";
+import type { PartyCourse } from "../course.js";
+import { NONE } from "../grid.js";
+import type { PartyEvent } from "../outcomes.js";
+import { cloneSituation, isInRace, type Situation } from "../state.js";
+import type { Work } from "./moves.js";
+import { describeCommons, Plan } from "./plan.js";
+import type { Goal } from "./search.js";
+
+/** A search goes on in the next tick after this much work. */
+const WORK_PER_TICK = 1500;
+/** An action that has not landed by then counts as lost. */
+const LANDING_TICKS_MAX = 45;
+/** How long a bot without a route waits for a rival to leave a vehicle or beat an NPC party. */
+const PATIENCE_TICKS = 150;
+/** How long a bot may keep people waiting who are all done. */
+const SOON_TICKS = 300;
+
+/** The mean hesitation before an action, as a share of the world's `ticksPerAction`. */
+const HESITATION: Readonly<Record<BotLevel, number>> = { easy: 1.2, normal: 0.45, hard: 0 };
+
+/** Plans its whole route once, follows it, and plans again when it no longer holds. */
+export class PartyBot implements Bot<PartyAction, PartyEvent> {
+  private readonly random: SeededRandom;
+  private plan?: Plan;
+  private planning?: { readonly work: Work<Plan | undefined>; readonly commons: string };
+  /** The commons in which the last search found nothing. */
+  private deadEnd?: { readonly commons: string; readonly since: number };
+  private sent = { commandsTaken: 0, tick: -Infinity };
+  private hesitationTicks = 0;
+
+  constructor(private readonly options: BotOptions) {
+    this.random = new SeededRandom(options.seed);
+  }
+
+  decide(anyCourse: Course<PartyAction, PartyEvent>): readonly PartyAction[] {
+    const course = anyCourse as PartyCourse;
+    const { race } = course;
+    const team = race.teamOfColor(this.options.color);
+    if (!race.takesInput(team) || !isInRace(course.parties[team])) return [];
+    const situation = course.situation(team);
+    const { party } = situation;
+    const isInFlight = party.commandsTaken < this.sent.commandsTaken && race.tick < this.sent.tick + LANDING_TICKS_MAX;
+    if (isInFlight || party.queued) return [];
+
+    const command = this.think(course, team);
+    if (this.givesUp(course, team)) return this.send(course, team, NUKE);
+    if (!command) return [];
+    if (command.verb !== "mode" && race.tick + 1 < party.readyTick + this.hesitationTicks) return [];
+    if (waitsForRival(situation, command)) return [];
+    this.plan?.advance();
+    const meanTicks = HESITATION[this.options.level] * situation.world.data.ticksPerAction;
+    this.hesitationTicks = Math.floor(2 * meanTicks * this.random.next() + this.random.next());
+    return this.send(course, team, { type: "command", ...command });
+  }
+
+  private send({ parties, race }: PartyCourse, team: number, action: PartyAction): PartyAction[] {
+    this.sent = { commandsTaken: parties[team].commandsTaken + 1, tick: race.tick };
+    return [action];
+  }
+
+  /** The plan's next command. Without one, it does a tick's share of the search. */
+  private think(course: PartyCourse, team: number): Command | undefined {
+    const situation = course.situation(team);
+    const command = this.plan?.peek(situation);
+    if (command) return command;
+    this.plan = undefined;
+    const commons = `${describeCommons(situation)} ${situation.party.combat !== null}`;
+    if (!this.planning && commons === this.deadEnd?.commons) return undefined;
+    this.planning ??= { work: Plan.make(situation, goalOf(course, team)), commons };
+    for (let spent = 0; spent < WORK_PER_TICK; ) {
+      const progress = this.planning.work.next();
+      if (!progress.done) {
+        spent += progress.value;
+        continue;
+      }
+      this.plan = progress.value;
+      const since = this.deadEnd?.since ?? course.race.tick;
+      this.deadEnd = this.plan ? undefined : { commons: this.planning.commons, since };
+      this.planning = undefined;
+      return this.plan?.peek(situation);
+    }
+    return undefined;
+  }
+
+  private givesUp({ race, parties, map }: PartyCourse, team: number): boolean {
+    const { people, level } = this.options;
+    const peopleAreDone =
+      people.length > 0 &&
+      people.every((color) => race.teamOfColor(color) === NONE || race.isDone(race.teamOfColor(color)));
+    if (this.plan) {
+      const actionTicks = this.plan.actionsLeft * map.world.data.ticksPerAction * (1 + HESITATION[level]);
+      return peopleAreDone && Math.max(0, parties[team].readyTick - race.tick) + actionTicks > SOON_TICKS;
+    }
+    if (!this.deadEnd || this.planning) return false;
+    // From a combat that it cannot win it flees by standing still (C7), and then looks again.
+    if (parties[team].combat) return peopleAreDone;
+    const hasRivals = parties.some((party, other) => other !== team && isInRace(party));
+    return peopleAreDone || !hasRivals || race.tick >= this.deadEnd.since + PATIENCE_TICKS;
+  }
+}
+
+function goalOf({ race, map }: PartyCourse, team: number): Goal {
+  const exits = map.world.data.exits.slice(0, race.setup.exitOwners.length);
+  return { exits, wanted: race.setup.teams[team].exits.map((exit) => exits[exit]) };
+}
+
+/** Whether the command would run into an NPC party that a rival is fighting (R3). */
+function waitsForRival(situation: Situation, command: Command): boolean {
+  if (situation.party.combat || !situation.commons.npcs.includes("fighting")) return false;
+  return act(cloneSituation(situation), command).code === "blocked-by-npc";
+}

@@ -1,0 +1,134 @@
+import type { Command } from "../commands.js";
+import { NONE } from "../grid.js";
+import { Stage } from "../stage.js";
+import { livingMembers, type Situation, sceneOf, travelMask } from "../state.js";
+import type { Spot } from "../world.js";
+import { type Breadth, type Move, partyMoves, sceneMoves, type Work } from "./moves.js";
+
+/** Each member is a point, and so is worth a detour of this many actions. */
+const ACTIONS_PER_MEMBER = 30;
+
+/** How finely a search tells situations apart. A finer one finds more, and takes far longer. */
+interface Detail {
+  readonly breadth: Breadth;
+  readonly workMax: number;
+  /** What counts besides the tile. */
+  key(situation: Situation): unknown[];
+}
+
+const means = (situation: Situation): unknown[] => {
+  const { vehicle, room, combat } = situation.party;
+  return [vehicle !== NONE && travelMask(situation), room !== null, combat && [combat.npc, combat.arena]];
+};
+const supplies = (situation: Situation): unknown[] => {
+  const { party, commons } = situation;
+  return [means(situation), party.hp, party.teleports, party.blinks, commons.npcs];
+};
+const everything = (situation: Situation): unknown[] => {
+  const { party, commons } = situation;
+  return [
+    supplies(situation),
+    commons.vehicles,
+    sceneOf(party) && [party.room, party.combat, party.mode, party.chosen],
+  ];
+};
+
+const COARSE: Detail = { breadth: "usual-tactics", workMax: Infinity, key: means };
+const DETAILS: readonly Detail[] = [
+  COARSE,
+  { breadth: "all-tactics", workMax: 200_000, key: supplies },
+  { breadth: "all-tactics", workMax: 150_000, key: everything },
+  { breadth: "every-command", workMax: 250_000, key: everything },
+];
+
+export interface Goal {
+  readonly wanted: readonly Spot[];
+  /** Every exit ends a party's race, also one that scores for others. */
+  readonly exits: readonly Spot[];
+}
+
+interface Node {
+  readonly move: Move;
+  readonly previous?: Node;
+  /** The tiles reached in situations like this one. */
+  readonly reached: Set<Spot>;
+}
+
+function costOf(move: Move, from: Move): number {
+  if (move.situation === from.situation) return 1;
+  const deaths = livingMembers(from.situation.party).length - livingMembers(move.situation.party).length;
+  return move.commands.filter(({ verb }) => verb !== "mode").length + deaths * ACTIONS_PER_MEMBER;
+}
+
+/** Dijkstra's search over the real rules. It returns the first node on a wanted tile. */
+function* search(situation: Situation, goal: Goal, detail: Detail, see?: (move: Move) => void): Work<Node | undefined> {
+  const layers = new Map<string, Set<Spot>>();
+  const layerOf = (of: Situation): Set<Spot> => {
+    const key = JSON.stringify(detail.key(of));
+    const layer = layers.get(key) ?? new Set();
+    layers.set(key, layer);
+    return layer;
+  };
+  // The party may come back to the room that it is in now, and then finds it loaded afresh.
+  const first = sceneOf(situation.party) ? new Set<Spot>() : layerOf(situation);
+  const byCost: Node[][] = [[{ move: { situation, spot: situation.party.spot, commands: [] }, reached: first }]];
+  for (let cost = 0; cost < byCost.length; cost++) {
+    for (const node of byCost[cost] ?? []) {
+      const { move: from, reached, previous } = node;
+      if (reached.has(from.spot)) continue;
+      reached.add(from.spot);
+      const stage = Stage.of(from.situation);
+      if (!stage && goal.wanted.includes(from.spot)) return node;
+      if (!stage && goal.exits.includes(from.spot)) continue;
+      const moves = stage
+        ? yield* sceneMoves(from, stage, detail.breadth)
+        : partyMoves(from, previous?.move.situation === from.situation);
+      let work = 2;
+      for (const move of moves) {
+        see?.(move);
+        const isPlainStep = move.situation === from.situation;
+        const layer = isPlainStep ? reached : layerOf(move.situation);
+        work += isPlainStep ? 0 : 10;
+        if (layer.has(move.spot)) continue;
+        const total = cost + costOf(move, from);
+        byCost[total] ??= [];
+        byCost[total].push({ move, previous: node, reached: layer });
+      }
+      yield work;
+    }
+  }
+  return undefined;
+}
+
+/** Gives up, with undefined, after this much work. */
+export function* within<Result>(workMax: number, task: Work<Result>): Work<Result | undefined> {
+  for (let spent = 0; spent < workMax; ) {
+    const progress = task.next();
+    if (progress.done) return progress.value;
+    spent += progress.value;
+    yield progress.value;
+  }
+  return undefined;
+}
+
+/** The commands that take a party to one of the wanted exits, if rivals change nothing. */
+export function* findRoute(situation: Situation, goal: Goal): Work<Command[] | undefined> {
+  for (const detail of goal.wanted.length > 0 ? DETAILS : []) {
+    const moves: Move[] = [];
+    for (let node = yield* within(detail.workMax, search(situation, goal, detail)); node; node = node.previous) {
+      moves.push(node.move);
+    }
+    if (moves.length > 0) return moves.reverse().flatMap(({ commands }) => commands);
+  }
+  return undefined;
+}
+
+/** A quick `findRoute` that misses the routes that depend on wounds or on where vehicles are left. */
+export function* hasPlainRoute(situation: Situation, goal: Goal): Work<boolean> {
+  return (yield* search(situation, goal, COARSE)) !== undefined;
+}
+
+/** Shows each move from each tile that the party can reach. */
+export function* explore(situation: Situation, exits: readonly Spot[], see: (move: Move) => void): Work<void> {
+  yield* search(situation, { wanted: [], exits }, COARSE, see);
+}

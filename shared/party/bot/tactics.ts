@@ -1,0 +1,102 @@
+import { strandedMember } from "../combat-context.js";
+import type { Command } from "../commands.js";
+import { DIRECTIONS, NONE } from "../grid.js";
+import type { Stage } from "../stage.js";
+import { type Portal, tileOf } from "../world.js";
+
+/** A way to play a room or a combat: the next command, or undefined if it sees none. */
+export type Tactic = (stage: Stage) => Command | undefined;
+
+/** The command if the member acts alone now, and otherwise the switch that makes it so. */
+function alone(stage: Stage, member: number, command: Command): Command {
+  return stage.party.mode === "solo" && stage.actor === member ? command : { verb: "mode", mode: "solo", member };
+}
+
+function together(stage: Stage, command: Command): Command {
+  return stage.party.mode === "follow" ? command : { verb: "mode", mode: "follow" };
+}
+
+/** The party strikes once an action, so the blow that ends an enemy soonest is best. */
+function bestStrike(stage: Stage): Command | undefined {
+  const strikes = stage.present.flatMap((member) =>
+    DIRECTIONS.flatMap((direction) => {
+      const enemy = stage.npcOn(stage.grid.next(stage.scene.members[member], direction));
+      if (!enemy || !stage.isHostile(enemy)) return [];
+      return [{ member, direction, blows: enemy.hp / stage.world.data.members[member].damage }];
+    }),
+  );
+  const [best] = strikes.sort((a, b) => a.blows - b.blows);
+  return best && alone(stage, best.member, { verb: "attack", direction: best.direction });
+}
+
+function advance(stage: Stage, member: number): Command | undefined {
+  const { mask } = stage.world.data.members[member];
+  const enemyTiles = stage.hostiles.map(({ tile }) => tile);
+  const ways = stage.grid.stepsTo(enemyTiles, (tile) => stage.isWalkable(tile, mask) && stage.isFree(tile));
+  const direction = stage.grid.firstStep(stage.scene.members[member], ways);
+  return direction && alone(stage, member, { verb: "step", direction });
+}
+
+/** The champion goes to meet the enemies, and anybody next to one strikes. */
+export function charge(champion: number): Tactic {
+  return (stage) => {
+    if (stage.hostiles.length === 0) return undefined;
+    const { present } = stage;
+    let command = bestStrike(stage);
+    for (const member of present.includes(champion) ? [champion, ...present] : present) {
+      command ??= advance(stage, member);
+    }
+    return command;
+  };
+}
+
+/** Lets the enemies come, which gives the party the first blow. */
+export const standGround: Tactic = (stage) => bestStrike(stage) ?? { verb: "wait" };
+
+/** A member's ways to a tile, if it fights whoever stands in them. */
+function waysThroughEnemies(stage: Stage, goal: number, member: number): Int16Array {
+  const { mask } = stage.world.data.members[member];
+  const bystanders = stage.scene.npcs.filter((token) => !stage.isHostile(token)).map(({ tile }) => tile);
+  return stage.grid.stepsTo([goal], (tile) => stage.isWalkable(tile, mask) && !bystanders.includes(tile));
+}
+
+/** A step along the ways, or a blow at the enemy in them. Only a leader gets past a fellow member. */
+function pushOn(stage: Stage, member: number, ways: Int16Array, leads: boolean): Command | undefined {
+  const { grid } = stage;
+  const from = stage.scene.members[member];
+  const step = grid.firstStep(from, ways, (tile) => (leads ? !stage.npcOn(tile) : stage.isFree(tile)));
+  if (step) return { verb: "step", direction: step };
+  const blow = grid.firstStep(from, ways, (tile) => stage.npcOn(tile) !== undefined);
+  return blow && { verb: "attack", direction: blow };
+}
+
+function blinkToward(stage: Stage, member: number, goal: number): Command | undefined {
+  if (stage.party.blinks[member] === 0) return undefined;
+  const ways = waysThroughEnemies(stage, goal, member);
+  const [nearest] = [...ways.keys()]
+    .filter((tile) => ways[tile] > 0 && stage.isFree(tile))
+    .sort((a, b) => ways[a] - ways[b]);
+  return nearest === undefined ? undefined : alone(stage, member, { verb: "blink", ...stage.grid.pointOf(nearest) });
+}
+
+/** Brings a member that would be left behind nearer to the portal (D2). */
+function gather(stage: Stage, member: number, goal: number): Command | undefined {
+  const command = pushOn(stage, member, waysThroughEnemies(stage, goal, member), false);
+  return command ? alone(stage, member, command) : (blinkToward(stage, member, goal) ?? charge(member)(stage));
+}
+
+/** Leads the party to a portal of the room and through it, and fights only those who stand in the way. */
+export function leaveBy(portal: Portal): Tactic {
+  const goal = tileOf(portal.from);
+  return (stage) => {
+    const [leader] = stage.present;
+    const ways = waysThroughEnemies(stage, goal, leader);
+    const steps = stage.grid.stepsFrom(stage.scene.members[leader], ways);
+    if (steps === NONE) return blinkToward(stage, leader, goal);
+    const isThere = steps === 0 || (steps === 1 && portal.auto && !stage.npcOn(goal));
+    const stranded = isThere ? strandedMember(stage, portal) : NONE;
+    if (stranded !== NONE) return gather(stage, stranded, goal);
+    const command: Command | undefined = steps === 0 ? { verb: "enter" } : pushOn(stage, leader, ways, true);
+    return command && together(stage, command);
+  };
+}
