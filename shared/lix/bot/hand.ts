@@ -29,6 +29,8 @@ export function hasSkill(lix: LixState, skill: Skill): boolean {
 
 export const isAbility = (skill: Skill): boolean => skill in ABILITIES;
 
+const strideOf = (lix: LixState): number => (lix.canRun ? 4 : 2);
+
 interface Click {
   readonly tick: number;
   readonly before: LixState;
@@ -91,7 +93,7 @@ export class Hand {
 
   /** A skill is due once the lix is nearer than this to its place: at the next look it could be too late. */
   leadPixels(lix: LixState, skill?: Skill): number {
-    const stride = lix.canRun ? 4 : 2;
+    const stride = strideOf(lix);
     const worstLag = Math.max(0, ...this.lags);
     const lead = stride * (worstLag + Math.sign(worstLag) + Math.ceil(this.skippedTicks) + 1);
     // Errors do not add up: a bot that must click early anyway aims with more care.
@@ -99,6 +101,11 @@ export class Hand {
     return skill === "basher"
       ? Math.min(wanted, BASHER_REACH_PIXELS + stride * Math.min(worstLag, ...this.lags))
       : wanted;
+  }
+
+  /** How far a lix may get from one click before the next can land. */
+  recoveryPixels(lix: LixState): number {
+    return strideOf(lix) * this.temper.clickTicks + this.leadPixels(lix);
   }
 
   /** The assignment, unless the bot slips. */

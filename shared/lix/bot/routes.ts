@@ -11,8 +11,8 @@ const pixels = z.int().check(z.nonnegative());
 
 const moveSchema = z.object({
   skill: z.enum(SKILLS),
-  /** The place: an x, or the next wall or edge in the leg, wherever that is by now. Without one, anywhere. */
-  at: z.optional(z.union([pixels, z.enum(["wall", "edge"])])),
+  /** An x, the leg's next wall or edge wherever that is by now, or any ground with room for a jump. Else anywhere. */
+  at: z.optional(z.union([pixels, z.enum(["wall", "edge", "flat"])])),
   /** How far before that place the skill is best given. */
   before: z.optional(pixels.check(z.maximum(BEFORE_PIXELS_MAX))),
   /** The move only saves time, so weaker bots may leave it out. */

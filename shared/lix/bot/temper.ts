@@ -15,6 +15,6 @@ export interface Temper {
 
 export const TEMPERS: Readonly<Record<BotLevel, Temper>> = {
   easy: { clickTicks: 12, thinkTicks: [50, 110], earlyPixelsMax: 10, slipChance: 0.3, shortcutChance: 0 },
-  normal: { clickTicks: 6, thinkTicks: [12, 45], earlyPixelsMax: 8, slipChance: 0.1, shortcutChance: 0.6 },
-  hard: { clickTicks: 3, thinkTicks: [1, 9], earlyPixelsMax: 6, slipChance: 0.01, shortcutChance: 1 },
+  normal: { clickTicks: 6, thinkTicks: [8, 36], earlyPixelsMax: 8, slipChance: 0.1, shortcutChance: 0.6 },
+  hard: { clickTicks: 3, thinkTicks: [0, 6], earlyPixelsMax: 6, slipChance: 0.02, shortcutChance: 1 },
 };
