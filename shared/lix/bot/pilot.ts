@@ -2,7 +2,10 @@ import type { LixState } from "../lix-state.js";
 import type { Skill } from "../skills.js";
 import type { LixWorld } from "../world.js";
 import { type Hand, hasSkill, isAbility } from "./hand.js";
-import type { Scout } from "./scout.js";
+import { directionOf, GROUND_OFFSET, type Scout } from "./scout.js";
+
+/** Steel this near to its foot stops a digger (DIG1). */
+const DIGGER_REACH_PIXELS = 4;
 
 /** What a bot sees in one decision. */
 export interface Sight {
@@ -33,9 +36,19 @@ export const isIdle = (lix: LixState): boolean => IDLE.has(lix.activity);
 
 export const isShrugging = (lix: LixState): boolean => lix.activity === "shrugger" || lix.activity === "shrugger2";
 
-/** Whether the skill is in stock, and the lix can take it without dropping a job. */
-export function canTake({ world, team }: Sight, lix: LixState, skill: Skill): boolean {
-  return (isAbility(skill) || isIdle(lix)) && world.canAssign(team, { lix: lix.number, skill });
+/** Whether the skill is in stock, and the lix can take it without dropping a job or digging into steel. */
+export function canTake(sight: Sight, lix: LixState, skill: Skill): boolean {
+  if (!(isAbility(skill) || isIdle(lix)) || !sight.world.canAssign(sight.team, { lix: lix.number, skill }))
+    return false;
+  return skill !== "digger" || !isNearSteelFloor(sight, lix);
+}
+
+function isNearSteelFloor({ scout, hand }: Sight, lix: LixState): boolean {
+  const ahead = DIGGER_REACH_PIXELS + hand.leadPixels(lix);
+  for (let along = -DIGGER_REACH_PIXELS; along <= ahead; along += 2) {
+    if (scout.isSteel(lix.x + along * directionOf(lix.facing), lix.y + GROUND_OFFSET)) return true;
+  }
+  return false;
 }
 
 /** Whether a lix works at this job, or is about to. */
