@@ -72,7 +72,8 @@ function moveEnemies(stage: Stage): number[] {
     const { damage, mask } = stage.characterOf(enemy);
     const victimTile = grid.neighbors(enemy.tile).find((tile) => stage.memberOn(tile) !== NONE);
     if (victimTile === undefined) {
-      const ways = table(mask, () => waysToMembers(stage, mask));
+      const goals = scene.members.filter((tile) => tile !== NONE);
+      const ways = table(mask, () => stage.waysPastEnemies(goals, mask));
       stepCloser(stage, enemy, ways);
       continue;
     }
@@ -85,12 +86,6 @@ function moveEnemies(stage: Stage): number[] {
     table = byMask();
   }
   return fallen;
-}
-
-function waysToMembers(stage: Stage, mask: Mask): Int16Array {
-  const bystanders = stage.scene.npcs.filter((token) => !stage.isHostile(token)).map(({ tile }) => tile);
-  const goals = stage.scene.members.filter((tile) => tile !== NONE);
-  return stage.grid.stepsTo(goals, (tile) => stage.isWalkable(tile, mask) && !bystanders.includes(tile));
 }
 
 function stepCloser(stage: Stage, enemy: NpcToken, ways: Int16Array): void {

@@ -77,6 +77,12 @@ export class Stage {
     const blocked = new Set(this.scene.npcs.map(({ tile }) => tile));
     return this.grid.stepsTo([goal], (tile) => this.isWalkable(tile, mask) && !blocked.has(tile));
   }
+
+  /** The ways that only peaceful NPCs block: the others will move, or can be fought. */
+  waysPastEnemies(goals: readonly number[], mask: Mask): Int16Array {
+    const blocked = this.scene.npcs.filter((token) => !this.isHostile(token)).map(({ tile }) => tile);
+    return this.grid.stepsTo(goals, (tile) => this.isWalkable(tile, mask) && !blocked.includes(tile));
+  }
 }
 
 /** The party's half reaches from its side up to and including the middle line (C1). */

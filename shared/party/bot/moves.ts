@@ -132,8 +132,14 @@ function* roomMoves(from: Move, stage: Stage, breadth: Breadth): Work<Move[]> {
     openings.push(...(yield* rehearse(from, tactic)));
   }
   const moves = teleports(from);
+  const { members, partyMask } = stage.world.data;
+  const hasWiderMask = members.some(({ mask }) => mask !== partyMask);
   for (const portal of stage.world.data.portals.filter((portal) => placeOf(portal.from) === stage.room)) {
-    for (const opening of openings) moves.push(...(yield* rehearse(opening, leaveBy(portal), portal)));
+    for (const opening of openings) {
+      const asOne = yield* rehearse(opening, leaveBy(portal, true), portal);
+      const triesShortcut = hasWiderMask && (asOne.length === 0 || breadth !== "usual-tactics");
+      moves.push(...asOne, ...(triesShortcut ? yield* rehearse(opening, leaveBy(portal, false), portal) : []));
+    }
   }
   return moves;
 }

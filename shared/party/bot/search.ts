@@ -3,10 +3,12 @@ import { NONE } from "../grid.js";
 import { Stage } from "../stage.js";
 import { livingMembers, type Situation, sceneOf, travelMask } from "../state.js";
 import type { Spot } from "../world.js";
-import { type Breadth, type Move, partyMoves, sceneMoves, type Work } from "./moves.js";
+import { type Breadth, type Move, partyMoves, type Standpoint, sceneMoves, type Work } from "./moves.js";
 
 /** Each member is a point, and so is worth a detour of this many actions. */
 const ACTIONS_PER_MEMBER = 30;
+/** Wounds count too, for the sake of the fights to come. */
+const ACTIONS_PER_WOUND = 0.5;
 
 /** How finely a search tells situations apart. A finer one finds more, and takes far longer. */
 interface Detail {
@@ -47,6 +49,8 @@ export interface Goal {
   readonly exits: readonly Spot[];
 }
 
+type Onlooker = (move: Move, from: Standpoint) => void;
+
 interface Node {
   readonly move: Move;
   readonly previous?: Node;
@@ -57,11 +61,13 @@ interface Node {
 function costOf(move: Move, from: Move): number {
   if (move.situation === from.situation) return 1;
   const deaths = livingMembers(from.situation.party).length - livingMembers(move.situation.party).length;
-  return move.commands.filter(({ verb }) => verb !== "mode").length + deaths * ACTIONS_PER_MEMBER;
+  const wounds = from.situation.party.hp.reduce((sum, hp, member) => sum + hp - move.situation.party.hp[member], 0);
+  const actions = move.commands.filter(({ verb }) => verb !== "mode").length;
+  return actions + deaths * ACTIONS_PER_MEMBER + Math.floor(wounds * ACTIONS_PER_WOUND);
 }
 
 /** Dijkstra's search over the real rules. It returns the first node on a wanted tile. */
-function* search(situation: Situation, goal: Goal, detail: Detail, see?: (move: Move) => void): Work<Node | undefined> {
+function* search(situation: Situation, goal: Goal, detail: Detail, see?: Onlooker): Work<Node | undefined> {
   const layers = new Map<string, Set<Spot>>();
   const layerOf = (of: Situation): Set<Spot> => {
     const key = JSON.stringify(detail.key(of));
@@ -85,7 +91,7 @@ function* search(situation: Situation, goal: Goal, detail: Detail, see?: (move: 
         : partyMoves(from, previous?.move.situation === from.situation);
       let work = 2;
       for (const move of moves) {
-        see?.(move);
+        see?.(move, from);
         const isPlainStep = move.situation === from.situation;
         const layer = isPlainStep ? reached : layerOf(move.situation);
         work += isPlainStep ? 0 : 10;
@@ -129,6 +135,6 @@ export function* hasPlainRoute(situation: Situation, goal: Goal): Work<boolean> 
 }
 
 /** Shows each move from each tile that the party can reach. */
-export function* explore(situation: Situation, exits: readonly Spot[], see: (move: Move) => void): Work<void> {
+export function* explore(situation: Situation, exits: readonly Spot[], see: Onlooker): Work<void> {
   yield* search(situation, { wanted: [], exits }, COARSE, see);
 }

@@ -53,13 +53,6 @@ export function charge(champion: number): Tactic {
 /** Lets the enemies come, which gives the party the first blow. */
 export const standGround: Tactic = (stage) => bestStrike(stage) ?? { verb: "wait" };
 
-/** A member's ways to a tile, if it fights whoever stands in them. */
-function waysThroughEnemies(stage: Stage, goal: number, member: number): Int16Array {
-  const { mask } = stage.world.data.members[member];
-  const bystanders = stage.scene.npcs.filter((token) => !stage.isHostile(token)).map(({ tile }) => tile);
-  return stage.grid.stepsTo([goal], (tile) => stage.isWalkable(tile, mask) && !bystanders.includes(tile));
-}
-
 /** A step along the ways, or a blow at the enemy in them. Only a leader gets past a fellow member. */
 function pushOn(stage: Stage, member: number, ways: Int16Array, leads: boolean): Command | undefined {
   const { grid } = stage;
@@ -72,30 +65,42 @@ function pushOn(stage: Stage, member: number, ways: Int16Array, leads: boolean):
 
 function blinkToward(stage: Stage, member: number, goal: number): Command | undefined {
   if (stage.party.blinks[member] === 0) return undefined;
-  const ways = waysThroughEnemies(stage, goal, member);
+  const ways = stage.waysPastEnemies([goal], stage.world.data.members[member].mask);
   const [nearest] = [...ways.keys()]
     .filter((tile) => ways[tile] > 0 && stage.isFree(tile))
     .sort((a, b) => ways[a] - ways[b]);
   return nearest === undefined ? undefined : alone(stage, member, { verb: "blink", ...stage.grid.pointOf(nearest) });
 }
 
-/** Brings a member that would be left behind nearer to the portal (D2). */
-function gather(stage: Stage, member: number, goal: number): Command | undefined {
-  const command = pushOn(stage, member, waysThroughEnemies(stage, goal, member), false);
-  return command ? alone(stage, member, command) : (blinkToward(stage, member, goal) ?? charge(member)(stage));
+/** Brings a member that would be left behind nearer to the portal (D2), or first the fellow who is in its way. */
+function gather(stage: Stage, member: number, goal: number, waiting: readonly number[] = []): Command | undefined {
+  const { grid, scene, world } = stage;
+  const ways = stage.waysPastEnemies([goal], world.data.members[member].mask);
+  if (grid.stepsFrom(scene.members[member], ways) === 1) return undefined;
+  const command = pushOn(stage, member, ways, false);
+  if (command) return alone(stage, member, command);
+  const ahead = grid.firstStep(scene.members[member], ways);
+  const fellow = ahead ? stage.memberOn(grid.next(scene.members[member], ahead)) : NONE;
+  return fellow === NONE || waiting.includes(fellow) ? undefined : gather(stage, fellow, goal, [...waiting, member]);
 }
 
-/** Leads the party to a portal of the room and through it, and fights only those who stand in the way. */
-export function leaveBy(portal: Portal): Tactic {
+/**
+ * Leads the party to a portal of the room and through it, and fights only those who stand in the way. A leader that
+ * `staysWithParty` keeps to the ground that all can pass.
+ */
+export function leaveBy(portal: Portal, staysWithParty: boolean): Tactic {
   const goal = tileOf(portal.from);
   return (stage) => {
     const [leader] = stage.present;
-    const ways = waysThroughEnemies(stage, goal, leader);
+    const { partyMask, members } = stage.world.data;
+    const ways = stage.waysPastEnemies([goal], staysWithParty ? partyMask : members[leader].mask);
     const steps = stage.grid.stepsFrom(stage.scene.members[leader], ways);
     if (steps === NONE) return blinkToward(stage, leader, goal);
     const isThere = steps === 0 || (steps === 1 && portal.auto && !stage.npcOn(goal));
     const stranded = isThere ? strandedMember(stage, portal) : NONE;
-    if (stranded !== NONE) return gather(stage, stranded, goal);
+    if (stranded !== NONE) {
+      return gather(stage, stranded, goal) ?? blinkToward(stage, stranded, goal) ?? charge(stranded)(stage);
+    }
     const command: Command | undefined = steps === 0 ? { verb: "enter" } : pushOn(stage, leader, ways, true);
     return command && together(stage, command);
   };

@@ -3,7 +3,7 @@ import { seat } from "../../race/seating.js";
 import { type Move, situationAt, type Work } from "../bot/moves.js";
 import { explore, findRoute, hasPlainRoute, within } from "../bot/search.js";
 import { NONE } from "../grid.js";
-import { newCommons, newParty, type Situation, travelMask } from "../state.js";
+import { newCommons, newParty, type Situation, travelMask, vehicleOn } from "../state.js";
 import { type Portal, type Spot, World } from "../world.js";
 import { nameSpot, type Report } from "./report.js";
 
@@ -52,8 +52,9 @@ function withoutEnemies({ data, tiles }: World): World {
 }
 
 function warnAboutRoomPortals(world: World, report: Report): void {
+  const { vehicles } = withoutEnemies(world).data;
   for (const [index, { from, to }] of world.data.portals.entries()) {
-    const hasVehicle = withoutEnemies(world).data.vehicles.some(({ spot }) => spot === to);
+    const hasVehicle = vehicles.some(({ spot }) => spot === to);
     if (!world.isInRoom(from) || hasVehicle || world.isPassable(to, world.data.partyMask)) continue;
     const message = `the portal at ${nameSpot(world, from)} leads to ${nameSpot(world, to)}, which the party cannot pass`;
     report.warn("impassable-destination", ["portals", index], message);
@@ -96,8 +97,11 @@ function* warnAboutStranding(world: World, soundStarts: ReadonlySet<Spot>, repor
   const canFinish = new Set<Move>();
   // The sound starts come last, so that their arrivals are the ones kept.
   for (const start of new Set([...starts.filter((start) => !soundStarts.has(start)), ...soundStarts])) {
-    yield* explore(setOut(world, start), exits, (move) => {
-      if (!move.portal) return;
+    yield* explore(setOut(world, start), exits, (move, from) => {
+      // A party that leaves its ship at sea to jump into a whirlpool has only itself to blame.
+      const isOverboard =
+        vehicleOn(from.situation, from.spot) !== NONE && !world.isPassable(from.spot, travelMask(from.situation));
+      if (!move.portal || isOverboard) return;
       arrivals.get(move.portal)?.set(travelMask(move.situation), move);
       if (soundStarts.has(start)) canFinish.add(move);
     });
