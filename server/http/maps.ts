@@ -9,7 +9,7 @@ import type { ContentFile } from "../maps/jobs.js";
 import type { MapLibrary } from "../maps/library.js";
 import { quoted } from "../maps/refusals.js";
 import { Refusal } from "../refusal.js";
-import { uploadGate } from "./upload-gate.js";
+import { UploadGate } from "./upload-gate.js";
 
 export interface UploadLimits {
   /** The largest body of one upload. */
@@ -36,7 +36,7 @@ export function mapRoutes({
   uploadTotalBytesMax = UPLOAD_DEFAULTS.uploadTotalBytesMax,
 }: { readonly library: MapLibrary } & Partial<UploadLimits>): Router {
   const router = Router();
-  const gate = uploadGate(uploadBytesMax, uploadsPerHour);
+  const gate = new UploadGate(uploadBytesMax, uploadsPerHour);
   // The unfiltered list is the same array until a map changes, so it is compressed once.
   const compressedLists = new WeakMap<readonly MapEntry[], Promise<ContentFile>>();
 
@@ -65,12 +65,13 @@ export function mapRoutes({
     await send(response, file, type, name === ROUTES_NAME ? "no-cache" : IMMUTABLE);
   });
 
-  router.post("/api/maps", ...gate, async (request, response) => {
-    response.status(201).json(await library.uploads.addMap(request.body, uploadTotalBytesMax));
+  router.post("/api/maps", async (request, response) => {
+    const details = await gate.admit(request, response, (body) => library.uploads.addMap(body, uploadTotalBytesMax));
+    response.status(201).json(details);
   });
 
-  router.post("/api/replays", ...gate, async (request, response) => {
-    const opened = await library.uploads.openReplay(request.body, uploadTotalBytesMax);
+  router.post("/api/replays", async (request, response) => {
+    const opened = await gate.admit(request, response, (body) => library.uploads.openReplay(body, uploadTotalBytesMax));
     await send(response, await compress(opened), "json", "no-store");
   });
 

@@ -158,9 +158,9 @@ export class Catalog {
     await Promise.all(this.sections.map(({ surveying }) => surveying));
   }
 
-  /** Lix's own maps are only described, as loading them all takes a minute. The others must pass the checker. */
+  /** A map under `--maps` must pass the checker to be offered. The others are known to, and would slow each start. */
   private async workOffBacklog(section: Section): Promise<void> {
-    const checked = section.shelf.name !== "lix";
+    const checked = section.shelf.name === "local";
     while (section.backlog.length > 0) {
       const { tiles } = this;
       const files = section.backlog.splice(checked ? -1 : -UNCHECKED_BATCH_SIZE);
