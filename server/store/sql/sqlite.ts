@@ -132,7 +132,33 @@ function reusingStatements(connection: Libsql.Database): SqliteDatabase {
   };
 }
 
+/**
+ * libsql never resets a prepared statement that found the database locked, and every later commit then fails.
+ * So the write lock is only ever taken by `exec`, at the start of a transaction, and a lone write gets its own.
+ */
 function prepare(connection: Libsql.Database, text: string): SqliteStatement {
-  // A transaction that reads first would fail at its first write, without waiting, if another server wrote meanwhile.
-  return connection.prepare(text === "begin" ? "begin immediate" : text) as SqliteStatement;
+  const begin = (): void => void connection.exec("begin immediate");
+  const statement = connection.prepare(text);
+  const onlyReads = /^\s*select\b/.test(text);
+  function locked<T>(execute: () => T): T {
+    if (onlyReads || connection.inTransaction) return execute();
+    begin();
+    try {
+      const result = execute();
+      connection.exec("commit");
+      return result;
+    } finally {
+      if (connection.inTransaction) connection.exec("rollback");
+    }
+  }
+  return {
+    reader: statement.reader,
+    all: (parameters) => locked(() => statement.all(parameters)),
+    run(parameters) {
+      if (text !== "begin") return locked(() => statement.run(parameters));
+      begin();
+      return { changes: 0, lastInsertRowid: 0 };
+    },
+    iterate: (parameters) => statement.iterate(parameters),
+  };
 }
