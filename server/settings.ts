@@ -66,7 +66,7 @@ export const SETTINGS = z.strictObject({
     .default(256 * MB)
     .describe("the size of all uploads together"),
   absentTicks: whole(1, 27_000).default(1800).describe("a color nukes when its players have been gone this long"),
-  matchTicksMax: whole(100, 108_000).default(27_000).describe("all colors nuke in this tick"),
+  matchTicksMax: whole(100, 100_000).default(27_000).describe("all colors nuke in this tick"),
   countdownTicks: whole(0, 900).default(45).describe("the countdown before a match starts or goes on"),
   idleSeconds: whole(1, 86_400).default(900).describe("close a lobby or a finished room after this long unused"),
   drainSeconds: whole(0, 86_400).default(20).describe("how long matches may go on after SIGTERM"),
