@@ -10,7 +10,13 @@ import { loadBundledMap, play } from "./play.js";
 const TRIES = 50;
 
 /** It never waits and never slips. Its aim still varies, as the last moment is not always the fastest. */
-const FLAWLESS: Temper = { clickTicks: 1, thinkTicks: [0, 0], earlyPixelsMax: 6, slipChance: 0, shortcutChance: 1 };
+export const FLAWLESS: Temper = {
+  clickTicks: 1,
+  thinkTicks: [0, 0],
+  earlyPixelsMax: 6,
+  slipChance: 0,
+  shortcutChance: 1,
+};
 
 const ALONE: Lineup = {
   players: [{ number: 0, name: "lixrace", color: "garden", handicap: NO_HANDICAP }],

@@ -1,4 +1,12 @@
-import { type Bot, type BotOptions, NUKE, type Race, SeededRandom, TICKS_PER_SECOND } from "../../race/index.js";
+import {
+  type Bot,
+  type BotOptions,
+  type Color,
+  NUKE,
+  type Race,
+  SeededRandom,
+  TICKS_PER_SECOND,
+} from "../../race/index.js";
 import type { LixAction } from "../actions.js";
 import type { LixEvent } from "../events.js";
 import type { LixState } from "../lix-state.js";
@@ -70,25 +78,21 @@ export class LixBot implements Bot<LixAction, LixEvent> {
     return new Follower(routes, this.temper.shortcutChance, this.random);
   }
 
+  /** Those that it watched before, topped up with the next to have spawned. */
   private crowd(world: LixWorld, team: number): LixState[] {
     const crowd: LixState[] = [];
-    const watch = (number: number): void => {
-      const lix = world.lix(team, number);
+    let looked = 0;
+    while (crowd.length < CROWD_MAX && (looked < this.watched.length || this.nextToWatch < world.spawned(team))) {
+      const lix = world.lix(team, this.watched[looked++] ?? this.nextToWatch++);
       if (lix?.healthy && lix.activity !== "blocker") crowd.push(lix);
-    };
-    this.watched.forEach(watch);
-    while (crowd.length < CROWD_MAX && this.nextToWatch < world.spawned(team)) watch(this.nextToWatch++);
+    }
     this.watched = crowd.map(({ number }) => number);
     return crowd;
   }
 
   private wantsNuke(race: Race, team: number): boolean {
     const { color, people } = this.options;
-    const isDone = (person: BotOptions["color"]): boolean => {
-      const theirs = race.teamOfColor(person);
-      return theirs < 0 || race.isDone(theirs);
-    };
-    if (people.length > 0 && people.every(isDone)) return true;
+    if (people.length > 0 && people.every((person) => isDone(race, person))) return true;
     // A nuke would end the match for a team-mate too.
     if (people.includes(color) || this.startTick === undefined) return false;
     if (race.points(team) > this.points) [this.points, this.pointTick] = [race.points(team), race.tick];
@@ -105,4 +109,9 @@ export class LixBot implements Bot<LixAction, LixEvent> {
     this.nextNukeTick = tick + NUKE_RETRY_TICKS;
     return [NUKE];
   }
+}
+
+function isDone(race: Race, color: Color): boolean {
+  const team = race.teamOfColor(color);
+  return team < 0 || race.isDone(team);
 }

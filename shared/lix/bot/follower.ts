@@ -6,7 +6,7 @@ import { canTake, isIdle, isWorking, JOBS, type Order, type Pilot, type Sight } 
 import { passWall } from "./remedies.js";
 import type { Leg, Route } from "./routes.js";
 
-/** After this long in one leg, a lix tries any skill on a wall, and gives up its lead to the others. */
+/** After this long in one leg, a lix tries any skill on a wall. After twice as long, another takes the lead. */
 const STUCK_TICKS = 20 * TICKS_PER_SECOND;
 
 /** What the bot remembers of one lix. */
@@ -86,11 +86,7 @@ export class Follower implements Pilot {
     const { tick, setup } = world.race;
     const wanted = setup.teams.length === 1 ? setup.requiredPoints - world.race.points(team) : 1;
     const count = world.map.info.overtimeTicks > 0 ? crowd.length : wanted;
-    const rank = ({ track }: Tracked): number => {
-      const isStuck = track.isSteered && tick - track.sinceTick > 2 * STUCK_TICKS;
-      return isStuck ? -2 : track.index + (track.isSteered ? 0.5 : 0);
-    };
-    const leaders = crowd.toSorted((a, b) => rank(b) - rank(a)).slice(0, count);
+    const leaders = crowd.toSorted((a, b) => rank(b.track, tick) - rank(a.track, tick)).slice(0, count);
     for (const { track } of leaders) {
       if (!track.isSteered) track.sinceTick = tick;
       track.isSteered = true;
@@ -103,13 +99,11 @@ export class Follower implements Pilot {
     const leg = track.legs[track.index];
     if (isIdle(lix)) track.readyTick ??= sight.hand.thinkUntil();
     const isReady = tick >= (track.readyTick ?? Infinity);
-    const isTakenCareOf = (skill: Skill): boolean =>
-      JOBS.includes(skill) &&
-      crowd.some((other) => other.track.legs[other.track.index] === leg && isWorking(sight, other.lix, skill));
     for (const move of leg.moves) {
       if ((move.shortcut && !track.takesShortcuts) || !(isReady || isUrgent(move))) continue;
       if (!canTake(sight, lix, move.skill) || !isDue(sight, lix, leg, move)) continue;
-      if (isTakenCareOf(move.skill) && !(move.at === "edge" && isInDanger(sight, lix))) continue;
+      const isTakenCareOf = JOBS.includes(move.skill) && hasWorker(sight, crowd, leg, move.skill);
+      if (isTakenCareOf && !(move.at === "edge" && isInDanger(sight, lix))) continue;
       if (move.at === "flat") track.readyTick = undefined;
       return move.skill;
     }
@@ -118,7 +112,17 @@ export class Follower implements Pilot {
       return canTake(sight, lix, "walker") && hasRunUp(sight, lix, leg) ? "walker" : undefined;
     }
     // Rivals have left something in the way that the route does not know.
-    if (tick - track.sinceTick < STUCK_TICKS || JOBS.some(isTakenCareOf)) return undefined;
+    if (tick - track.sinceTick < STUCK_TICKS || JOBS.some((job) => hasWorker(sight, crowd, leg, job))) return undefined;
     return passWall(sight, lix, 0);
   }
+}
+
+/** Higher for a lix that is further along. Of two in one leg, the bot stays with the one that it has. */
+function rank({ index, isSteered, sinceTick }: Track, tick: number): number {
+  if (!isSteered) return index;
+  return tick - sinceTick > 2 * STUCK_TICKS ? -2 : index + 0.5;
+}
+
+function hasWorker(sight: Sight, crowd: readonly Tracked[], leg: Leg, job: Skill): boolean {
+  return crowd.some(({ lix, track }) => track.legs[track.index] === leg && isWorking(sight, lix, job));
 }

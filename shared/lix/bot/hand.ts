@@ -15,21 +15,16 @@ const SLIP_TICKS = 40;
 /** A basher that starts further from a wall than this stops after one swing (BAS2). */
 const BASHER_REACH_PIXELS = 20;
 
-const ABILITIES: Partial<Record<Skill, "canRun" | "canClimb" | "canFloat">> = {
-  runner: "canRun",
-  climber: "canClimb",
-  floater: "canFloat",
-};
-
 /** Whether the lix has this ability, or is at this job. */
 export function hasSkill(lix: LixState, skill: Skill): boolean {
-  const ability = ABILITIES[skill];
-  return ability ? lix[ability] : lix.activity === skill;
+  if (skill === "runner") return lix.canRun;
+  if (skill === "climber") return lix.canClimb;
+  return skill === "floater" ? lix.canFloat : lix.activity === skill;
 }
 
-export const isAbility = (skill: Skill): boolean => skill in ABILITIES;
+export const isAbility = (skill: Skill): boolean => skill === "runner" || skill === "climber" || skill === "floater";
 
-const strideOf = (lix: LixState): number => (lix.canRun ? 4 : 2);
+export const strideOf = (lix: LixState): number => (lix.canRun ? 4 : 2);
 
 interface Click {
   readonly tick: number;

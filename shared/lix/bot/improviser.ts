@@ -1,9 +1,11 @@
 import { TICKS_PER_SECOND } from "../../race/index.js";
+import type { Facing } from "../actions.js";
 import { SAFE_FALL_PIXELS } from "../jobs/faller.js";
 import type { LixState } from "../lix-state.js";
 import type { Skill } from "../skills.js";
+import { strideOf } from "./hand.js";
 import { canTake, isIdle, isWorking, JOBS, type Order, type Pilot, type Sight } from "./pilot.js";
-import { LEVEL_PIXELS, passEdge, passWall } from "./remedies.js";
+import { LEVEL_PIXELS, passEdge, passWall, wallNoticePixels } from "./remedies.js";
 import { directionOf, GROUND_OFFSET } from "./scout.js";
 
 /** To come this much nearer to an exit than any lix before counts as progress. */
@@ -12,7 +14,12 @@ const PROGRESS_PIXELS = 16;
 const EXPLORE_TICKS = 12 * TICKS_PER_SECOND;
 /** A lix that turns again and again has met something, so the next turn waits this long. */
 const TURN_TICKS = 8 * TICKS_PER_SECOND;
-const COLLEAGUE_PIXELS = 64;
+/** A new lix has fallen this far before the bot can see it. */
+const UNSEEN_FALL_PIXELS = 4;
+/** No new job is begun this near to a lix that is at work. */
+const COLLEAGUE_PIXELS = 96;
+/** A lix on open ground is looked at again after this long at most. */
+const GLANCE_TICKS = 6;
 const STAIRS_PIXELS_MAX = 120;
 
 interface Bearing {
@@ -24,7 +31,10 @@ interface Notes {
   /** It does nothing but save the lix's life before this tick. */
   readyTick: number;
   turnTick: number;
-  isFallJudged: boolean;
+  /** Until then the lix has open ground ahead, as long as it keeps this facing. */
+  clear?: { readonly untilTick: number; readonly facing: Facing };
+  /** Where it was last seen before it fell. Undefined once that fall is found to be harmless or hopeless. */
+  fallStartY?: number;
 }
 
 /** Plays a map that has no routes: it heads for the nearest own exit and deals with what is in the way. */
@@ -52,13 +62,17 @@ export class Improviser implements Pilot {
     const notes = this.notes.get(lix.number) ?? {
       readyTick: sight.hand.thinkUntil(),
       turnTick: 0,
-      isFallJudged: false,
+      fallStartY: lix.y,
     };
     this.notes.set(lix.number, notes);
-    const judgesFall = lix.activity === "faller" && !notes.isFallJudged;
-    notes.isFallJudged = lix.activity === "faller";
-    if (judgesFall) return needsFloater(sight, lix) ? "floater" : undefined;
-    if (!isIdle(lix)) return undefined;
+    if (lix.activity === "faller") {
+      if (notes.fallStartY !== undefined && needsFloater(sight, lix, notes.fallStartY)) return "floater";
+      notes.fallStartY = undefined;
+      return undefined;
+    }
+    notes.fallStartY = lix.y;
+    if (!isIdle(lix) || (notes.clear?.facing === lix.facing && tick < notes.clear.untilTick)) return undefined;
+    notes.clear = { untilTick: tick + ticksOfOpenGround(sight, lix), facing: lix.facing };
 
     const facesExit = bearing.right * directionOf(lix.facing) >= 0;
     const isExploring = tick - this.progressTick > EXPLORE_TICKS;
@@ -83,11 +97,19 @@ function bearingOf({ world, team, scout }: Sight, lix: LixState): Bearing {
   return nearest;
 }
 
-function needsFloater(sight: Sight, lix: LixState): boolean {
+/** Reading the terrain is most of a bot's work, and a lix that is far from any obstacle needs none. */
+function ticksOfOpenGround(sight: Sight, lix: LixState): number {
+  const notice = wallNoticePixels(sight, lix);
+  const obstacle = sight.scout.ahead(lix, directionOf(lix.facing), notice + GLANCE_TICKS * strideOf(lix));
+  if (!obstacle) return GLANCE_TICKS;
+  const needed = obstacle.kind === "wall" ? notice : sight.hand.leadPixels(lix);
+  return Math.min(GLANCE_TICKS, Math.floor((obstacle.distance - needed) / strideOf(lix)));
+}
+
+function needsFloater(sight: Sight, lix: LixState, startY: number): boolean {
   if (!canTake(sight, lix, "floater")) return false;
   const { pixels, isHopeless } = sight.scout.fall(lix.x, lix.y);
-  // The lix has fallen a little before the bot sees it.
-  return !isHopeless && pixels > SAFE_FALL_PIXELS - 12;
+  return !isHopeless && sight.scout.offsetY(startY, lix.y) + pixels > SAFE_FALL_PIXELS - UNSEEN_FALL_PIXELS;
 }
 
 function hasColleague(sight: Sight, lix: LixState): boolean {

@@ -15,11 +15,16 @@ export const LEVEL_PIXELS = 24;
 
 const jumpOf = (lix: LixState): { height: number; reach: number } => (lix.canRun ? JUMP.runner : JUMP.walker);
 
+/** No skill against a wall is due further from it than this. Only stairs are begun far away. */
+export function wallNoticePixels(sight: Sight, lix: LixState): number {
+  return (canTake(sight, lix, "builder") ? STAIRS.length : JUMP_RUN_UP_PIXELS) + sight.hand.leadPixels(lix);
+}
+
 /** The skill that is due now to get a lix past the wall ahead, if there is one. Its exit is `down` pixels below it. */
 export function passWall(sight: Sight, lix: LixState, down: number): Skill | undefined {
   const { scout, hand } = sight;
   const direction = directionOf(lix.facing);
-  const wall = scout.ahead(lix, direction, STAIRS.length + hand.leadPixels(lix));
+  const wall = scout.ahead(lix, direction, wallNoticePixels(sight, lix));
   if (wall?.kind !== "wall") return undefined;
   const face = wall.x + 2 * direction;
   const height = scout.wallHeight(face, wall.y, CLIMB_PIXELS_MAX);
@@ -53,7 +58,8 @@ export function passEdge(sight: Sight, lix: LixState, down: number, isOnItsWay: 
   if (!isDeadly && !(isOnItsWay && losesHeight)) return undefined;
   const jump: Skill[] = hasLanding(sight, lix, edge) ? ["jumper"] : [];
   const bridges: Skill[] = down < -LEVEL_PIXELS ? ["builder", "platformer"] : ["platformer", "builder"];
-  const stops: Skill[] = !isDeadly ? [] : sight.crowd.length > 1 ? ["walker", "blocker"] : ["walker"];
+  const isLastLix = sight.crowd.length + sight.world.waiting(sight.team) === 1;
+  const stops: Skill[] = !isDeadly ? [] : isLastLix ? ["walker"] : ["blocker", "walker"];
   const choices = isOnItsWay ? [...jump, ...bridges, ...stops] : [...stops, ...jump, ...bridges];
   return choices.find((skill) => canTake(sight, lix, skill));
 }

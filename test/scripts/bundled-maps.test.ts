@@ -1,0 +1,123 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PNG } from "pngjs";
+import { describe, expect, test } from "vitest";
+import { drawTiles } from "../../scripts/art/tiles.js";
+import { makeLevelFile } from "../../scripts/maps/level-file.js";
+import { PLANS } from "../../scripts/maps/plans/index.js";
+import { MAPS_DIR, play } from "../../scripts/maps/play.js";
+import { makeRoutesFile } from "../../scripts/maps/routes-file.js";
+import { FLAWLESS } from "../../scripts/maps/solution.js";
+import { LixBot } from "../../shared/lix/bot/bot.js";
+import { readReplay } from "../../shared/lix/files/replay-reader.js";
+import { TICKS_PER_SECOND } from "../../shared/race/index.js";
+import { BUNDLED, botMatch, bundled, firstSave, lineupOf } from "../shared/lix/bot/matches.js";
+import { runCli } from "../support/cli.js";
+
+const read = (...path: string[]) => readFileSync(join(MAPS_DIR, ...path));
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+const SEEDS = [1, 2, 3, 4, 5];
+
+async function runJson(command: string, files: string[]) {
+  const { status, stdout } = await runCli([command, "--json", ...files]);
+  const rows = stdout.trim().split("\n");
+  return { status, rows: rows.map((line) => JSON.parse(line)) };
+}
+
+describe("the scripts", () => {
+  test("have a plan for every Lix map that is bundled", () => {
+    const files = readdirSync(MAPS_DIR).filter((file) => file.endsWith(".txt"));
+    expect(files.sort()).toEqual(PLANS.map(({ name }) => `${name}.txt`).sort());
+  });
+
+  test.each(PLANS)("make $name and its routes as they are committed", (plan) => {
+    expect(read(`${plan.name}.txt`).toString()).toBe(makeLevelFile(plan));
+    expect(read("routes", `${plan.name}.json`).toString()).toBe(makeRoutesFile(plan));
+  });
+
+  test("draw the tiles as they are committed", () => {
+    const stale = Object.entries(drawTiles()).filter(
+      ([name, { picture }]) => !PNG.sync.read(read("images", `${name}.png`)).data.equals(picture.data),
+    );
+    expect(stale.map(([name]) => name)).toEqual([]);
+  });
+});
+
+describe("the command line", () => {
+  test("finds no problem in any map", async () => {
+    const { status, rows } = await runJson(
+      "check",
+      PLANS.map(({ name }) => join(MAPS_DIR, `${name}.txt`)),
+    );
+    expect(rows.map(({ problems }) => problems)).toEqual(PLANS.map(() => []));
+    expect(status).toBe(0);
+  });
+
+  test("confirms every solution", async () => {
+    const { status, rows } = await runJson(
+      "verify",
+      PLANS.map(({ name }) => join(MAPS_DIR, "solutions", `${name}.txt`)),
+    );
+    expect(rows).toMatchObject(PLANS.map(() => ({ ok: true, problems: [] })));
+    expect(status).toBe(0);
+  });
+});
+
+describe.each(BUNDLED)("$name", (subject) => {
+  test("cannot be won by doing nothing", () => {
+    const { world } = botMatch(subject, ["idle"], { stops: ({ race }) => race.tick > 2000 });
+    expect(world.race.points(0)).toBe(0);
+  });
+
+  test("takes a hard bot at most a fifth longer than the solution", () => {
+    const { recording } = readReplay(read("solutions", `${subject.name}.txt`));
+    const { lineup, inputs } = recording ?? expect.unreachable();
+    const world = subject.map.start(lineup);
+    while (world.race.tick < 3000 && world.race.solvedTick === undefined) {
+      world.step(inputs.filter(({ tick }) => tick === world.race.tick + 1));
+    }
+    const times = SEEDS.map((seed) => botMatch(subject, ["hard"], { seed }).world.race.solvedTick ?? Infinity);
+    expect(times.sort((a, b) => a - b)[2] / Number(world.race.solvedTick)).toBeLessThan(1.2);
+  });
+
+  test("is fair: with the same play, all starting positions score within half a second", () => {
+    const { map, routes } = subject;
+    const lineup = lineupOf(map.info.players);
+    const ticks = lineup.players.map(({ color }, position) => {
+      const bots = [];
+      bots[position] = new LixBot({ color, seed: 1, people: [], routes }, { ...FLAWLESS, earlyPixelsMax: 0 });
+      return play(map, lineup, bots, ({ race }) => race.points(position) > 0 || race.tick >= 3000).world.race.tick;
+    });
+    expect(Math.max(...ticks)).toBeLessThan(3000);
+    expect(Math.max(...ticks) - Math.min(...ticks)).toBeLessThan(TICKS_PER_SECOND / 2);
+  });
+});
+
+describe("first-steps", () => {
+  const firstSteps = bundled("first-steps");
+
+  test("kills no lix that falls from the hatch through a hole", () => {
+    const world = firstSteps.map.start(lineupOf(2));
+    const events = [];
+    while (world.race.tick < 600) {
+      const actions = world.lixOf(0).filter(({ x }) => Math.abs(x - world.map.level.hatches[0].spawnX) < 4);
+      const dig = ({ number }: { number: number }) => ({ type: "assign", lix: number, skill: "digger" }) as const;
+      events.push(...world.step(actions.map((lix) => ({ tick: world.race.tick + 1, player: 0, action: dig(lix) }))));
+    }
+    expect(world.lix(1, 9)?.y).toBeGreaterThan(250);
+    expect(events.filter(({ type }) => type === "died")).toEqual([]);
+  });
+
+  test("gives nothing to a color that only follows its rivals", () => {
+    for (const seed of SEEDS) {
+      const { race } = botMatch(firstSteps, ["idle", "easy", "easy", "normal"], { seed }).world;
+      expect(race.points(0)).toBe(0);
+    }
+  });
+
+  test("leaves a newcomer half a minute against an easy bot, and is still over within a minute", () => {
+    const seconds = mean(SEEDS.map((seed) => firstSave(firstSteps, "easy", { seed }))) / TICKS_PER_SECOND;
+    expect(seconds).toBeGreaterThan(30);
+    expect(seconds).toBeLessThan(60);
+  });
+});
