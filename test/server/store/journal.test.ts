@@ -1,5 +1,24 @@
+import { pino } from "pino";
 import { expect, test } from "vitest";
-import { AWKWARD_TEXT, begin, describeOnBoth, input, outcome, sampleMap, until } from "./support.js";
+import { DatabaseFailure, FAULTS } from "../../../server/store/failure.js";
+import { BatchedJournal } from "../../../server/store/journal.js";
+import { DatabaseThread } from "../../../server/store/thread.js";
+import { AWKWARD_TEXT, begin, input, outcome, sampleHeader, sampleMap } from "./samples.js";
+import { describeOnBoth, until } from "./support.js";
+
+/** Does every call, but loses the answer to each batch the first time that it is sent. */
+class ForgetfulThread extends DatabaseThread {
+  readonly batches = new Set<unknown>();
+  mapsSent = 0;
+
+  override async call(operation, ...parameters) {
+    const answer = await super.call(operation, ...parameters);
+    if (operation === "keepMap") this.mapsSent++;
+    if (operation !== "writeBatch" || answer.includes("needs-map") || this.batches.has(parameters[0])) return answer;
+    this.batches.add(parameters[0]);
+    throw new DatabaseFailure("down", "the answer was lost");
+  }
+}
 
 describeOnBoth("the journal", (newSite) => {
   test("a match goes from one owner to the next, whole, and ends as one result", async (context) => {
@@ -42,5 +61,92 @@ describeOnBoth("the journal", (newSite) => {
     expect(await first.history.details(header.matchId)).toMatchObject({ map: map.ref, lineup: header.lineup });
     expect(await first.hasUnfinishedRoom(header.roomId)).toBe(false);
     expect([await site.count("journal_inputs"), await site.count("journal_headers")]).toEqual([0, 0]);
+  });
+
+  test("closing stores what is queued, and each match then goes to just one claimer", async (context) => {
+    const site = await newSite(context);
+    const [owner, ...claimers] = await Promise.all([site.open(), site.open(), site.open()]);
+    const running = Array.from({ length: 12 }, () => begin(owner));
+    const [finished, discarded] = [begin(owner), begin(owner)];
+    await until(() => discarded.log.begun);
+    for (const { log } of [...running, discarded]) log.append(input(3));
+    finished.log.finish(outcome());
+    finished.log.release();
+    discarded.log.discard();
+    await owner.close();
+
+    const claimed = (await Promise.all([...claimers, ...claimers].map((store) => store.claimOrphans()))).flat();
+    const ids = (matches) => matches.map(({ header }) => header.matchId).sort();
+    expect(ids(claimed)).toEqual(ids(running));
+    expect(claimed.map(({ inputs }) => inputs)).toEqual(running.map(() => [input(3)]));
+    expect(await site.rows("select id from matches")).toEqual([{ id: finished.header.matchId }]);
+    expect(await site.count("journal_inputs")).toBe(12);
+  });
+
+  test("a commit whose answer is lost is not made twice", async (context) => {
+    const site = await newSite(context);
+    const thread = new ForgetfulThread({ dataDir: site.dataDir, databaseUrl: site.databaseUrl });
+    await thread.call("ready");
+    const journal = new BatchedJournal(thread, pino({ level: "silent" }));
+    context.onTestFinished(() => journal.close().then(() => thread.close()));
+    const [long, short] = [0, 1].map(() => journal.begin(sampleHeader({ solo: true }), sampleMap().source));
+    short.finish(outcome(80));
+    long.append(input(1));
+    await until(() => long.fault === FAULTS.down);
+    long.append(input(2));
+    await until(() => long.durableInputs === 2 && short.finished);
+    long.append(input(3));
+    await until(() => long.durableInputs === 3);
+    const rows = await site.rows("select input from journal_inputs order by position");
+    expect(rows.map((row) => JSON.parse(row.input))).toEqual([1, 2, 3].map(input));
+
+    long.finish(outcome(90));
+    await until(() => long.finished);
+    expect([long.lost, short.lost, thread.mapsSent]).toEqual([false, false, 1]);
+    const counts = ["matches", "records", "leases", "journal_inputs"].map((table) => site.count(table));
+    expect(await Promise.all(counts)).toEqual([2, 2, 0, 0]);
+  });
+
+  test("every kind of write is fenced by the epoch", async (context) => {
+    const site = await newSite(context);
+    const store = await site.open();
+    const logs = [0, 1, 2, 3, 4].map(() => begin(store).log);
+    await until(() => logs.every((log) => log.begun));
+    await site.run("update leases set epoch = epoch + 1");
+    logs[0].append(input(1));
+    await until(() => logs[0].lost);
+    logs[1].finish(outcome());
+    logs[2].confirm(50);
+    logs[3].discard();
+    logs[4].release();
+    await until(() => logs.every((log) => log.fault === FAULTS.moved));
+    expect([logs[0].durableInputs, logs[1].finished, logs[1].lost, logs[2].lost]).toEqual([0, false, true, true]);
+    expect([await site.count("journal_inputs"), await site.count("matches")]).toEqual([0, 0]);
+    expect(await site.count("leases where epoch = 2 and tick = 0 and expires_at > 0")).toBe(5);
+  });
+
+  test("a bad write stops its own match alone, and holds once it can", async (context) => {
+    const site = await newSite(context);
+    const store = await site.open();
+    await site.run("create unique index no_twins on recordings (recording)");
+    const [twin, bad, good] = [begin(store), begin(store), begin(store)];
+    const notJson = begin(store, { room: 1n });
+    good.log.onProgress = () => {
+      throw new Error("a fault in the room");
+    };
+    twin.log.finish(outcome());
+    await until(() => twin.log.finished);
+    bad.log.finish(outcome());
+    good.log.append(input(1));
+    await until(() => bad.log.fault === FAULTS.refused && notJson.log.fault === FAULTS.refused);
+    good.log.append(input(2));
+    await until(() => good.log.durableInputs === 2 && !good.log.fault && !store.fault);
+    expect(site.logLines.filter((line) => line.includes(bad.header.matchId))).toHaveLength(1);
+
+    await site.run("drop index no_twins");
+    await until(() => bad.log.finished);
+    notJson.log.discard();
+    await until(() => notJson.log.fault === FAULTS.moved);
+    expect(await site.rows("select match_id from leases")).toEqual([{ match_id: good.header.matchId }]);
   });
 });

@@ -1,69 +1,25 @@
-import { createHash, randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import Libsql from "libsql";
 import { pino } from "pino";
 import { afterAll, beforeAll, describe, type TestContext, vi } from "vitest";
-import type { MapSource } from "../../../server/maps/format.js";
-import type { JournaledInput, MatchHeader, MatchOutcome } from "../../../server/match/journal.js";
 import { Store, type StoreOptions } from "../../../server/store/store.js";
-import { type Handicap, NO_HANDICAP } from "../../../shared/race/index.js";
+import * as threads from "../../../server/threads.js";
+import { PROJECT_ROOT } from "../../support/cli.js";
 import { hasPostgres, Postgres, queryPostgres } from "../../support/postgres.js";
 import { describeNeeding } from "../../support/reference.js";
+import { begin, type MatchOptions, outcome } from "./samples.js";
 
-export const AWKWARD_TEXT = "a\0b \ud800 '); drop table matches; -- \"\\u0000\r\n🏁";
+// From source, each store's thread takes over a second to load. `npm test` has just built the same code.
+if (process.env.npm_lifecycle_event === "test") {
+  const url = pathToFileURL(join(PROJECT_ROOT, "dist/server/store/worker.js"));
+  vi.spyOn(threads, "threadEntry").mockReturnValue({ url, execArgv: [] });
+}
 
 export function until<T>(condition: () => T | Promise<T>) {
   return vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
-}
-
-export function sampleMap(id = "local/hill", file = `map ${id}`, tiles: Record<string, Uint8Array> = {}) {
-  const source: MapSource = { kind: "lix", file: new TextEncoder().encode(file), tiles };
-  const hash = createHash("sha256").update(file).digest("hex");
-  return { ref: { id, title: "Hill", author: "Anna", kind: "lix", hash }, source };
-}
-
-export interface MatchOptions extends Partial<Omit<MatchHeader, "map">> {
-  map?: ReturnType<typeof sampleMap>;
-  name?: string;
-  guest?: string;
-  handicap?: Handicap;
-}
-
-export function sampleHeader({
-  map = sampleMap(),
-  name = "Red",
-  guest,
-  handicap,
-  ...rest
-}: MatchOptions = {}): MatchHeader {
-  return {
-    matchId: randomUUID(),
-    roomId: randomUUID(),
-    map: map.ref,
-    lineup: { players: [{ number: 0, name, color: "red", handicap: handicap ?? NO_HANDICAP }], permutation: [0] },
-    entrants: [{ guest, bot: false }],
-    solo: false,
-    private: false,
-    loadTest: false,
-    room: { grace: 3 },
-    ...rest,
-  };
-}
-
-export function input(tick: number): JournaledInput {
-  return { tick, player: 0, action: { type: "nuke" }, seq: tick };
-}
-
-export function outcome(solvedTick?: number): MatchOutcome {
-  const standings = [{ color: "red" as const, points: 1, score: 1, rank: 1 }];
-  return { finalTick: 900, solvedTick, standings, inputs: [{ tick: 70, player: 0, action: { type: "nuke" } }] };
-}
-
-export function begin(store: Store, options: MatchOptions = {}) {
-  const header = sampleHeader(options);
-  return { header, log: store.journal.begin(header, (options.map ?? sampleMap()).source) };
 }
 
 /** Stores a whole match, and gives its id. */
@@ -74,9 +30,9 @@ export async function play(store: Store, options: MatchOptions = {}, solvedTick?
   return header.matchId;
 }
 
-export function claimSome(store: Store) {
+export function claimSome(store: Store, limit?: number) {
   return until(async () => {
-    const claimed = await store.claimOrphans();
+    const claimed = await store.claimOrphans(limit);
     return claimed.length > 0 && claimed;
   });
 }
