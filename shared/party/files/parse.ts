@@ -9,14 +9,14 @@ export type ParsedWorld =
   | { readonly file: WorldFile; readonly report: Report }
   | { readonly file?: undefined; readonly problems: readonly Problem[] };
 
-/** The same text whichever encoding, line ends, Unicode form and kind of space an editor chose. */
+/** The same text whichever encoding, line ends, Unicode form and spaces an editor chose. */
 export function worldText(bytes: Uint8Array): string {
   const { text } = decodeText(bytes);
-  return text
-    .normalize("NFC")
-    .replace(/\r+\n?/g, "\n")
-    .replaceAll("\u00a0", " ")
-    .replaceAll("\ufeff", "");
+  const plain = text.normalize("NFC").replaceAll("\u00a0", " ").replaceAll("\ufeff", "");
+  return plain
+    .split(/\r{0,2}\n|\r/)
+    .map((line) => line.trimEnd())
+    .join("\n");
 }
 
 /** The YAML parser's time and stack grow faster than its input, so the lexer looks first. */
