@@ -1,0 +1,237 @@
+import { type Action, type AnyAction, type AnyEvent, type Color, type Course, NUKE } from "../../sdk/index.js";
+import { Camera, type Point } from "./camera.js";
+import { Gestures } from "./gestures.js";
+import { Keyboard } from "./keyboard.js";
+import type { KeyCommand } from "./keys.js";
+import { Lens, type Pen } from "./lens.js";
+import { Minimap } from "./minimap.js";
+import { Preferences } from "./preferences.js";
+import type { Moment, Scene, SceneHost } from "./scene.js";
+import { type SoundName, Speaker } from "./sound.js";
+
+/** What the page tells the stage. The director reads it afresh in each frame. */
+export interface Script {
+  /** The course to draw in this frame: any course of the map, at any tick. */
+  course(): Course | undefined;
+  /** Its runners are drawn see-through. */
+  ghost?(): Course | undefined;
+  /** The color that is played. None for a watcher. */
+  readonly color?: Color;
+  act?(action: AnyAction): void;
+  /** The seconds left, while a countdown runs. */
+  readonly countdown?: number;
+}
+
+export type NukeState = "unavailable" | "ready" | "armed" | "pressed";
+
+const SCROLL_CSS_PIXELS_PER_MS = 0.9;
+const FRAME_MS_MAX = 100;
+const SECOND_PRESS_MS_MAX = 1200;
+const WATCHERS_COMMANDS: ReadonlySet<KeyCommand> = new Set([
+  ...(["up", "left", "down", "right"] as const),
+  ...(["zoomIn", "zoomOut", "home", "mute", "controls", "ruler"] as const),
+]);
+
+/** Runs a stage's frames: it feeds a scene with the course and the player's input, and draws it when it has changed. */
+export class Director implements SceneHost {
+  readonly camera = new Camera();
+  readonly preferences = new Preferences(() => this.refresh());
+  readonly minimap: Minimap;
+  scene: Scene | undefined;
+  moment: Moment | undefined;
+  showsControls = false;
+  private readonly ending = new AbortController();
+  private readonly speaker = new Speaker(this.ending.signal);
+  private readonly pen: Pen;
+  private readonly gestures: Gestures;
+  private readonly keyboard: Keyboard;
+  private followed: Color | undefined;
+  private armedUntil = 0;
+  /** All that the picture and the panel depended on when they were last made. */
+  private drawn: readonly unknown[] = [];
+  private reported = "";
+  private heard: { countdown?: number; tick?: number; overtime?: string } = {};
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly script: () => Script,
+    private readonly panelChanged: () => void,
+  ) {
+    const { signal } = this.ending;
+    this.pen = canvas.getContext("2d", { alpha: false }) as Pen;
+    const scrolled = (): void => this.scene?.scrolled?.();
+    const pressed = (at: Point): boolean => this.scene?.press(at) ?? false;
+    const tapped = (at: Point, byTouch: boolean): void => this.scene?.tap(at, byTouch);
+    this.gestures = new Gestures(canvas, this.camera, { pressed, tapped, scrolled }, signal);
+    this.minimap = new Minimap(this.camera, scrolled);
+    this.keyboard = new Keyboard(
+      canvas,
+      {
+        bindings: () => this.preferences.bindings(this.scene?.kind ?? "lix"),
+        takes: (command) => this.takes(command),
+        pressed: (command, withShift) => this.command(command, withShift),
+        escaped: () => canvas.closest(".stage")?.querySelector<HTMLElement>("button:enabled")?.focus(),
+      },
+      signal,
+    );
+    const resizing = new ResizeObserver(() => this.fitCanvas());
+    resizing.observe(canvas);
+    signal.addEventListener("abort", () => resizing.disconnect());
+    this.fitCanvas();
+    this.requestFrame();
+  }
+
+  get nukeState(): NukeState {
+    const { course, team = 0, plays, countingDown, now = 0 } = this.moment ?? {};
+    if (course?.race.hasNuked(team)) return "pressed";
+    if (!plays || countingDown || !course?.race.takesInput(team)) return "unavailable";
+    return now < this.armedUntil ? "armed" : "ready";
+  }
+
+  show(scene: Scene | undefined): void {
+    this.scene = scene;
+    this.moment = undefined;
+    this.refresh();
+  }
+
+  close(): void {
+    this.ending.abort();
+  }
+
+  play(sound: SoundName): void {
+    if (!this.preferences.isOn("muted")) this.speaker.play(sound);
+  }
+
+  act(action: Action): void {
+    if (this.moment?.plays && !this.moment.countingDown) this.script().act?.(action as AnyAction);
+  }
+
+  notice(event: AnyEvent): void {
+    this.scene?.notice(event);
+  }
+
+  /** For a watcher. */
+  follow(color: Color): void {
+    this.followed = color;
+  }
+
+  command(command: KeyCommand, withShift = false): void {
+    if (command === "zoomIn" || command === "zoomOut") this.camera.stepZoom(command === "zoomIn" ? 1 : -1);
+    else if (command === "home") this.scene?.goHome();
+    else if (command === "mute") this.preferences.toggle("muted");
+    else if (command === "controls") this.showsControls = !this.showsControls;
+    else if (command === "nuke") this.pressNuke();
+    else this.scene?.command(command, withShift);
+    this.refresh();
+  }
+
+  /** Has the next frame draw the picture and the panel anew. */
+  refresh(): void {
+    this.drawn = [];
+    this.reported = "";
+  }
+
+  private takes(command: KeyCommand): boolean {
+    if (!this.moment) return false;
+    // The ruler hangs from the mouse. Without one on the stage, Tab moves the focus as it does anywhere.
+    if (command === "ruler") return this.moment.pointer !== undefined;
+    return this.moment.plays || WATCHERS_COMMANDS.has(command);
+  }
+
+  private pressNuke(): void {
+    const state = this.nukeState;
+    if (state === "armed") this.act(NUKE);
+    this.armedUntil = state === "ready" ? performance.now() + SECOND_PRESS_MS_MAX : 0;
+  }
+
+  private fitCanvas(): void {
+    const { canvas } = this;
+    const { width, height } = canvas.getBoundingClientRect();
+    if (width === 0 || height === 0) return;
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    this.camera.resize({ width, height }, devicePixelRatio);
+    // A canvas that changes its size goes blank, and would flicker until the next frame.
+    if (this.scene && this.moment) this.draw(this.scene);
+    this.refresh();
+  }
+
+  private requestFrame(): void {
+    requestAnimationFrame((now) => {
+      if (this.ending.signal.aborted) return;
+      this.requestFrame();
+      if (this.scene) this.runFrame(this.scene, now);
+    });
+  }
+
+  private runFrame(scene: Scene, now: number): void {
+    const { camera } = this;
+    if (camera.pixelRatio !== devicePixelRatio) this.fitCanvas();
+    const elapsedMs = Math.min(FRAME_MS_MAX, now - (this.moment?.now ?? now));
+    const moment = this.takeMoment(scene, now);
+    const { course, ghost, team, plays, countingDown, pointer, held } = moment;
+    this.moment = moment;
+    if (scene.scrollsFreely) this.scroll(moment, elapsedMs);
+    const isLively = scene.advance(moment);
+    this.announce(course);
+    const causes = [
+      ...[course, course?.race.tick, ghost?.race.tick, team, plays, countingDown, pointer, held.join()],
+      ...[camera.center.x, camera.center.y, camera.zoom, isLively],
+    ];
+    if (isLively || causes.some((cause, index) => cause !== this.drawn[index])) this.draw(scene);
+    this.drawn = causes;
+    const report = JSON.stringify([scene.status, this.nukeState, team, plays, course?.race.setup.teams.length]);
+    if (report !== this.reported) this.panelChanged();
+    this.reported = report;
+  }
+
+  private takeMoment(scene: Scene, now: number): Moment {
+    const script = this.script();
+    const ofKind = (course: Course | undefined): Course | undefined =>
+      course?.map.kind === scene.kind ? course : undefined;
+    const course = ofKind(script.course());
+    const color = script.color ?? this.followed;
+    const team = course && color ? course.race.teamOfColor(color) : -1;
+    const { pointer, secondButtonIsDown } = this.gestures;
+    return {
+      course,
+      ghost: ofKind(script.ghost?.()),
+      team: Math.max(0, team),
+      plays: team >= 0 && script.color !== undefined && script.act !== undefined,
+      countingDown: script.countdown !== undefined,
+      now,
+      pointer,
+      held: secondButtonIsDown ? [...this.keyboard.held, "invert"] : this.keyboard.held,
+    };
+  }
+
+  private scroll({ held, now }: Moment, elapsedMs: number): void {
+    const edge = this.preferences.isOn("edgeScrolling") ? this.gestures.edgePush(now) : { x: 0, y: 0 };
+    const right = edge.x + Number(held.includes("right")) - Number(held.includes("left"));
+    const down = edge.y + Number(held.includes("down")) - Number(held.includes("up"));
+    if (right === 0 && down === 0) return;
+    const reach = elapsedMs * SCROLL_CSS_PIXELS_PER_MS;
+    this.camera.scroll(Math.sign(right) * reach, Math.sign(down) * reach);
+    this.scene?.scrolled?.();
+  }
+
+  private announce(course: Course | undefined): void {
+    const { heard } = this;
+    const { countdown } = this.script();
+    const [tick, overtime] = [course?.race.tick, course?.race.overtimeState];
+    this.heard = { countdown, tick, overtime };
+    if (countdown !== heard.countdown && countdown !== 0) this.play(countdown === undefined ? "start" : "count");
+    const ranOn = tick !== undefined && heard.tick !== undefined && tick >= heard.tick;
+    if (ranOn && overtime !== heard.overtime && overtime !== "idle") {
+      this.play(overtime === "running" ? "overtime" : "timeUp");
+    }
+  }
+
+  private draw(scene: Scene): void {
+    const { pen } = this;
+    pen.fillStyle = "#0d0a16";
+    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+    scene.draw(Lens.of(this.camera, pen));
+    this.minimap.draw(scene);
+  }
+}

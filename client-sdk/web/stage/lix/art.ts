@@ -1,0 +1,27 @@
+import type { Api, LixMapContent } from "../../../sdk/index.js";
+import { fetchContent } from "../content.js";
+
+/** A level's description and its pictures. */
+export interface LevelArt {
+  readonly content: LixMapContent;
+  /** By file name: the land and each gadget's sheet. */
+  readonly pictures: ReadonlyMap<string, ImageBitmap>;
+}
+
+export async function loadLevelArt(api: Api, hash: string): Promise<LevelArt> {
+  const content: LixMapContent = await (await fetchContent(api, hash, "map.json")).json();
+  const files = new Set([content.land, ...content.gadgets.map(({ sheet }) => sheet.file)]);
+  const loadPicture = async (file: string): Promise<[string, ImageBitmap]> => {
+    const blob = await (await fetchContent(api, hash, file)).blob();
+    return [file, await createImageBitmap(blob, { colorSpaceConversion: "none" })]; // TL32
+  };
+  return { content, pictures: new Map(await Promise.all([...files].map(loadPicture))) };
+}
+
+export function pictureOf({ pictures }: LevelArt, file: string): ImageBitmap {
+  return pictures.get(file) as ImageBitmap;
+}
+
+export function backgroundOf({ content }: LevelArt): string {
+  return `rgb(${content.background.join(" ")})`;
+}

@@ -1,0 +1,114 @@
+import { type Facing, type LixWorld, SKILLS, type Skill } from "../../../sdk/index.js";
+import type { Point } from "../camera.js";
+import type { KeyCommand } from "../keys.js";
+import type { Moment, SceneHost } from "../scene.js";
+import { type Aim, takeAim } from "./aim.js";
+
+/** From left to right, as in Lix. */
+export const PANEL_SLOTS = [
+  ...(["walker", "jumper", "runner", "climber", "floater", "batter", "ploder"] as const),
+  ...(["blocker", "cuber", "builder", "platformer", "basher", "miner", "digger"] as const),
+];
+export type Slot = (typeof PANEL_SLOTS)[number];
+
+export const MODIFIERS = ["forceLeft", "forceRight", "invert", "ruler"] as const;
+export type Modifier = (typeof MODIFIERS)[number];
+
+/** A mouse shakes a little as its button goes down. */
+const SHAKE_CSS_PIXELS_MAX = 4;
+/** A finger is this much less exact than a mouse. */
+const FINGER_REACH = 2;
+
+/** The player's side of a Lix race: the skill in hand, the modifiers, and the lix that they point at. */
+export class Hand {
+  slot: Slot | undefined;
+  /** What the last frame showed under the mouse. */
+  aim: Aim | undefined;
+  /** Those switched on in the panel. A key counts only while it is held. */
+  private readonly latched = new Set<Modifier>();
+  private moment: Moment | undefined;
+  private world: LixWorld | undefined;
+  /** The choices under which `aim` was taken. */
+  private aimedWith = "";
+
+  constructor(
+    private readonly host: SceneHost,
+    private readonly ploder: Skill,
+  ) {}
+
+  get modifiers(): Modifier[] {
+    const held = this.moment?.held ?? [];
+    return MODIFIERS.filter(
+      (modifier) => this.latched.has(modifier) || (modifier !== "ruler" && held.includes(modifier)),
+    );
+  }
+
+  skillIn(slot: Slot): Skill {
+    return slot === "ploder" ? this.ploder : slot;
+  }
+
+  usesLeft(slot: Slot): number {
+    return this.world?.skillsLeft(this.moment?.team ?? 0, SKILLS.indexOf(this.skillIn(slot))) ?? 0;
+  }
+
+  advance(moment: Moment, world: LixWorld | undefined): void {
+    this.moment = moment;
+    this.world = world;
+    if (moment.plays) this.slot ??= PANEL_SLOTS.find((slot) => this.usesLeft(slot) !== 0);
+    this.aim = moment.pointer && this.aimAt(moment.pointer, 1);
+    this.aimedWith = this.choices;
+  }
+
+  command(command: KeyCommand): void {
+    if (command === "ruler") this.toggle(command);
+    const slot = PANEL_SLOTS.find((each) => each === command);
+    if (!slot) return;
+    // An empty skill is taken in hand too: a click must never give the one that was chosen before.
+    this.slot = slot;
+    this.host.play(this.usesLeft(slot) === 0 ? "refuse" : "select");
+  }
+
+  toggle(modifier: Modifier): void {
+    if (this.latched.delete(modifier)) return;
+    if (modifier === "forceLeft") this.latched.delete("forceRight");
+    if (modifier === "forceRight") this.latched.delete("forceLeft");
+    this.latched.add(modifier);
+  }
+
+  /** True if there is a lix at that point of the screen. */
+  assignAt(at: Point, byTouch: boolean): boolean {
+    const seenAt = this.moment?.pointer;
+    const hasStayed = seenAt && Math.hypot(at.x - seenAt.x, at.y - seenAt.y) <= SHAKE_CSS_PIXELS_MAX;
+    const shown = hasStayed && !byTouch && this.aimedWith === this.choices ? this.aim : undefined;
+    const aim = shown ?? this.aimAt(at, byTouch ? FINGER_REACH : 1);
+    if (!aim || !this.moment?.plays) return false;
+    if (aim.assignment) this.host.act(aim.assignment);
+    else this.host.play("refuse");
+    return true;
+  }
+
+  private get choices(): string {
+    return [this.slot, ...this.modifiers].join();
+  }
+
+  private get forcedFacing(): Facing | undefined {
+    const force = [...this.latched, ...(this.moment?.held ?? [])].findLast((command) => command.startsWith("force"));
+    return force && (force === "forceLeft" ? "left" : "right");
+  }
+
+  private aimAt(at: Point, reach: number): Aim | undefined {
+    const { moment, world } = this;
+    if (!moment || !world) return undefined;
+    const { camera, preferences } = this.host;
+    const aim = takeAim(world, moment.team, {
+      ...camera.toMap(at),
+      skill: this.skillIn(this.slot ?? "walker"),
+      zoom: camera.zoom / reach,
+      facing: this.forcedFacing,
+      invertPriority: this.modifiers.includes("invert"),
+      preferQueuing: preferences.isOn("preferQueuing"),
+      avoidBattingFuses: preferences.isOn("avoidBattingFuses"),
+    });
+    return aim && !moment.plays ? { ...aim, assignment: undefined } : aim;
+  }
+}

@@ -1,0 +1,124 @@
+import {
+  AIR,
+  type Color,
+  FUSE_TICKS,
+  type GadgetContent,
+  type LixState,
+  SAFE_FALL_PIXELS,
+  type TerrainView,
+  TICKS_PER_SECOND,
+} from "../../../sdk/index.js";
+import type { Point } from "../camera.js";
+import type { Lens, Pen } from "../lens.js";
+import { blankPen, drawBadge, drawBrackets, drawLabel, GOLD, INK, line, oval, PAPER, placed, shape } from "../paint.js";
+import type { Aim } from "./aim.js";
+import { doorOf } from "./gadgets.js";
+
+// What is drawn over the map to tell the player something.
+
+const BADGE_PIXELS = 10;
+const SNAP_PIXELS = 14;
+const FUSE_SIGN = { size: 16, resolution: 4 };
+const GOOD = "#6fe08a";
+const BAD = "#ff7a7a";
+
+/** The colors that own a hatch or an exit, in rows of up to four. */
+export function drawOwners(lens: Lens, gadget: GadgetContent, colors: readonly Color[]): void {
+  const door = doorOf(gadget);
+  const y = gadget.kind === "hatch" ? door.y - 24 : Math.max(gadget.y - 4, door.y - 54);
+  const top = lens.area.torusY ? y : Math.max(y, colors.length > 4 ? 20 : 7);
+  lens.around({ x: door.x, y: top }, 30, (pen) => {
+    for (const [index, color] of colors.entries()) {
+      const row = Math.floor(index / 4);
+      const inRow = Math.min(4, colors.length - row * 4);
+      drawBadge(pen, color, ((index % 4) - (inRow - 1) / 2) * (BADGE_PIXELS + 1.5), -row * 13, BADGE_PIXELS);
+    }
+  });
+}
+
+/** A grate that drops over an exit's door. `lowered` goes from 0 to 1. */
+export function drawGrate(lens: Lens, exit: GadgetContent, lowered: number): void {
+  lens.around(doorOf(exit), 40, (pen) => {
+    const bottom = -30 + 30 * lowered;
+    pen.fillStyle = `${INK}b0`;
+    pen.fillRect(-13, -30, 26, bottom + 30);
+    for (const [color, width] of [[INK, 3] as const, ["#b9c0d0", 1.6] as const]) {
+      for (let x = -12; x <= 12; x += 6) line(pen, color, width, [x, -30], [x, bottom]);
+      for (let y = bottom - 5; y > -30; y -= 20) line(pen, color, width, [-14, y], [14, y]);
+    }
+    if (lowered < 1) return;
+    oval(pen, 0, -15, 6.5, 6.5, "#e23a3a", INK);
+    line(pen, PAPER, 2.4, [-3.4, -15], [3.4, -15]);
+  });
+}
+
+/** Bombs with the seconds left on them. They are pictures, since a nuke lights hundreds. */
+export class FuseSigns {
+  private readonly strip = drawFuseStrip();
+
+  draw(lens: Lens, lix: LixState): void {
+    const { size, resolution } = FUSE_SIGN;
+    const seconds = Math.ceil((FUSE_TICKS + 1 - lix.fuse) / TICKS_PER_SECOND);
+    const cell = (seconds - 1) * 2 + ((lix.fuse >> 1) & 1);
+    const at = { x: lix.x + 1 - size / 2, y: lix.y - (lix.activity === "floater" ? 41 : 33) };
+    lens.picture(this.strip, { x: cell * size * resolution, y: 0 }, { width: size, height: size }, at, resolution);
+  }
+}
+
+function drawFuseStrip(): HTMLCanvasElement {
+  const { size, resolution } = FUSE_SIGN;
+  const cells = 2 * (FUSE_TICKS / TICKS_PER_SECOND);
+  const pen = blankPen(cells * size * resolution, size * resolution);
+  for (let cell = 0; cell < cells; cell++) {
+    const [seconds, flickers] = [1 + (cell >> 1), cell % 2 === 1];
+    placed(pen, (cell + 0.5) * size * resolution, 10 * resolution, 0, resolution, () => {
+      line(pen, PAPER, 1, [2, -4], [3.6, -6.4]);
+      oval(pen, 0, 0, 4.8, 4.8, seconds === 1 && flickers ? "#e23a3a" : "#2c2640", PAPER);
+      placed(pen, 4, -7, flickers ? 0.8 : 0, 1, () => shape(pen, "M0-3L.8-.8L3 0L.8 .8L0 3L-.8 .8L-3 0L-.8-.8Z", GOLD));
+      drawLabel(pen, `${seconds}`, 0, 0.5, 7.5);
+    });
+  }
+  return pen.canvas;
+}
+
+function describeLix({ activity, bricksLeft, queued, canRun, canClimb, canFloat }: LixState): string {
+  const job = activity === "shrugger2" ? "shrugger" : activity;
+  const bricks = job === "builder" || job === "platformer" ? ` ${bricksLeft}${queued > 0 ? ` +${queued}` : ""}` : "";
+  const abilities = [canRun && "runs", canClimb && "climbs", canFloat && "floats"].filter(Boolean);
+  return [job + bricks, ...abilities].join(" · ");
+}
+
+/** Frames the lix that a click would go to, with an arrow for the way that it faces. */
+export function drawAim(lens: Lens, { lix, assignment }: Aim): void {
+  const color = assignment ? GOLD : "#b5aacf";
+  const zoom = lens.scale / lens.pixelRatio;
+  lens.sign({ x: lix.x + 1, y: lix.y - 7 }, 200, (pen) => {
+    const [across, down] = [8 * zoom + 2, 11.5 * zoom + 2];
+    drawBrackets(pen, across, down, color, 2);
+    drawLabel(pen, describeLix(lix), 0, down + 13, 12, assignment ? PAPER : color);
+    if (lix.facing === "left") pen.scale(-1, 1);
+    placed(pen, across + 4, 0, 0, 1, () => shape(pen, "M0-6L8 0L0 6Z", color, INK, 1.5));
+  });
+}
+
+/** Shows how far a lix can fall from the floor nearest to the pointer. */
+export function drawRuler(lens: Lens, terrain: TerrainView, pointer: Point): void {
+  const [x, y] = [Math.floor(pointer.x), Math.floor(pointer.y)];
+  const rows = Array.from({ length: 2 * SNAP_PIXELS }, (_, step) => y + (step % 2 === 0 ? step / 2 : -(step + 1) / 2));
+  const top = rows.find((row) => terrain.at(x, row) !== AIR && terrain.at(x, row - 1) === AIR) ?? y;
+  const depth = (SAFE_FALL_PIXELS * lens.scale) / lens.pixelRatio;
+  lens.sign({ x, y: top }, depth + 120, (pen) => {
+    drawBand(pen, 0, depth, GOOD);
+    drawBand(pen, depth, 24, BAD);
+    for (const [color, width] of [[INK, 4] as const, [PAPER, 2] as const]) {
+      for (const level of [0, depth]) line(pen, color, width, [-90, level], [90, level]);
+    }
+    drawLabel(pen, "safe down to here", 0, depth - 11, 12, GOOD);
+    drawLabel(pen, "splat", 0, depth + 13, 12, BAD);
+  });
+}
+
+function drawBand(pen: Pen, top: number, height: number, color: string): void {
+  pen.fillStyle = `${color}38`;
+  pen.fillRect(-90, top, 180, height);
+}

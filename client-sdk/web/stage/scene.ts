@@ -1,0 +1,53 @@
+import type { AnyAction, AnyEvent, Course } from "../../sdk/index.js";
+import type { Camera, Point } from "./camera.js";
+import type { KeyCommand, StageKind } from "./keys.js";
+import type { Lens } from "./lens.js";
+import type { Preferences } from "./preferences.js";
+import type { SoundName } from "./sound.js";
+
+/** What a scene may ask of the stage around it. */
+export interface SceneHost {
+  readonly camera: Camera;
+  readonly preferences: Preferences;
+  play(sound: SoundName): void;
+  act(action: AnyAction): void;
+}
+
+/** What one frame has to show. */
+export interface Moment {
+  readonly course: Course | undefined;
+  readonly ghost: Course | undefined;
+  /** The team that is played or followed. */
+  readonly team: number;
+  /** False for a watcher. */
+  readonly plays: boolean;
+  readonly countingDown: boolean;
+  /** In milliseconds. */
+  readonly now: number;
+  /** Where the mouse hovers on the screen. */
+  readonly pointer: Point | undefined;
+  /** Oldest first. */
+  readonly held: readonly KeyCommand[];
+}
+
+/** One kind of course on the stage: how it looks, and what clicks and keys mean in it. */
+export interface Scene {
+  readonly kind: StageKind;
+  /** All that its part of the panel shows, as plain JSON. */
+  readonly status: unknown;
+  /** Whether the arrow keys and the screen's edges move the view. */
+  readonly scrollsFreely: boolean;
+  /** Called once a frame. True if the picture moves by itself, even while the course and the player rest. */
+  advance(moment: Moment): boolean;
+  draw(lens: Lens): void;
+  drawMinimap(lens: Lens): void;
+  /** Points the camera at what is the team's own. */
+  goHome(): void;
+  /** True if the press did something. */
+  press(at: Point): boolean;
+  tap(at: Point, byTouch: boolean): void;
+  /** The player has moved the view. */
+  scrolled?(): void;
+  command(command: KeyCommand, withShift: boolean): void;
+  notice(event: AnyEvent): void;
+}
