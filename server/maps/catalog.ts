@@ -9,7 +9,7 @@ import type { Lane } from "./lane.js";
 import { findPointedMap, idOf, type MapFile } from "./shelf-files.js";
 
 /** Polled, because file events are lost on network drives and in containers' mounts. */
-const POLL_MS = 400;
+const POLL_MS = 300;
 /** A list that takes longer than this to complete is given out as far as it has come. */
 const FIRST_INDEX_WAIT_MS = 10_000;
 const UNCHECKED_BATCH_SIZE = 64;

@@ -51,10 +51,13 @@ export class MapContent {
   private async make(hash: string, part: ContentPart): Promise<Content | Broken> {
     const { loaded, catalog, archive, play, chores } = this.parts;
     const inMemory = loaded.find(({ ref }) => ref.hash === hash);
-    // A room's players wait for this, so it must not queue behind other people's previews and uploads.
-    if (inMemory && part !== "preview") return play.run("normal", "content", { source: inMemory.source, part });
+    if (inMemory && part !== "preview") {
+      // A room's players wait for this. Pictures take much memory, so only one thread ever draws them.
+      const request = { source: inMemory.source, part };
+      return part === "pack" ? play.run("normal", "content", request) : chores.run("high", "content", request);
+    }
 
-    const priority = part === "preview" ? "low" : "high";
+    const priority = part === "preview" ? "low" : "normal";
     if (!inMemory && !catalog.findByHash(hash)) await catalog.indexed;
     const offered = inMemory ? undefined : catalog.findByHash(hash);
     const shelved = offered && catalog.find(offered.entry.id);

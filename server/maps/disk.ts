@@ -3,6 +3,8 @@ import { join, sep } from "node:path";
 
 /** No file is read past this. Each format has a lower limit of its own, with a better message. */
 const FILE_BYTES_MAX = 32 * 2 ** 20;
+/** Hidden files, and the notes that come with a pack of maps or replays. */
+const IGNORED_NAME = /^\.|^(readme|licen[cs]e|copying)\.txt$/i;
 
 export interface FoundFile {
   /** Below the folder that was walked, with forward slashes. */
@@ -49,7 +51,7 @@ export function walkFolder(folder: string, { skipFolders = [], followAllLinks }:
       if (stats.isFile()) walk.files.push({ path, location, stamp: stampOf(stats), changedMs: stats.ctimeMs });
       if (!stats.isDirectory() || ancestors.includes(location)) return;
       for (const name of readdirSync(location).sort()) {
-        if (name.startsWith(".") || skipFolders.includes(name)) continue;
+        if (IGNORED_NAME.test(name) || skipFolders.includes(name)) continue;
         visit(path === "" ? name : `${path}/${name}`, join(location, name), [...ancestors, location]);
       }
     } catch (error) {

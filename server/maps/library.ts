@@ -9,7 +9,7 @@ import type { MapSource } from "./format.js";
 import { isHash } from "./hash.js";
 import { InFlight } from "./in-flight.js";
 import type { Passed } from "./jobs.js";
-import { Lane } from "./lane.js";
+import { Lane, type Priority } from "./lane.js";
 import type { LoadedMap, MapArchive } from "./loaded-map.js";
 import { LoadedMaps } from "./loaded-maps.js";
 import type { MapParts } from "./parts.js";
@@ -61,7 +61,7 @@ export class MapLibrary {
 
   details(id: string): Promise<MapDetails> {
     return this.inspecting.share(id, async () => {
-      const { entry, warnings } = await this.build(id.normalize("NFC"), this.parts.chores);
+      const { entry, warnings } = await this.build(id.normalize("NFC"), this.parts.chores, "normal");
       return { ...entry, problems: warnings };
     });
   }
@@ -79,7 +79,7 @@ export class MapLibrary {
     return (
       inMemory ??
       this.loading.share(`${id} ${shelved?.file.stamp} ${shelved?.tiles.stamp}`, async () => {
-        const map = loaded.add(await this.build(id, play));
+        const map = loaded.add(await this.build(id, play, "high"));
         if (shelved) this.keepInArchive(map);
         return map;
       })
@@ -111,7 +111,7 @@ export class MapLibrary {
     await Promise.all([this.parts.play.close(), this.parts.chores.close()]);
   }
 
-  private async build(id: string, lane: Lane): Promise<Passed> {
+  private async build(id: string, lane: Lane, priority: Priority): Promise<Passed> {
     const { catalog, archive } = this.parts;
     const subject = `the map ${quoted(id)}`;
     await catalog.listed;
@@ -119,14 +119,14 @@ export class MapLibrary {
     if (shelved) {
       const { known, file, tiles } = shelved;
       return unlessBroken(
-        known && "problems" in known ? known : await lane.run("high", "loadFile", { file, tiles }),
+        known && "problems" in known ? known : await lane.run(priority, "loadFile", { file, tiles }),
         subject,
       );
     }
     const hash = id.slice(UPLOAD_PREFIX.length);
     const kept = id.startsWith(UPLOAD_PREFIX) && isHash(hash) ? await archive.find(hash) : undefined;
     if (!kept) throw unknownMap(id);
-    return unlessBroken(await lane.run("high", "loadSource", { id, source: kept.source }), subject);
+    return unlessBroken(await lane.run(priority, "loadSource", { id, source: kept.source }), subject);
   }
 
   /** For the other processes of a cluster, once the file has changed. A room need not wait for it. */

@@ -4,7 +4,7 @@ import type { MapRef } from "../../shared/protocol/http.js";
 import type { Passed } from "./jobs.js";
 import type { LoadedMap } from "./loaded-map.js";
 
-const RECENT_BYTES_MAX = 32 * 2 ** 20;
+const RECENT_BYTES_MAX = 16 * 2 ** 20;
 
 /** The maps in memory: every one that a room still holds, and a few recent ones besides. */
 export class LoadedMaps {

@@ -10,6 +10,6 @@ export interface MapParts {
   readonly archive: MapArchive;
   /** For what rooms and authors wait for. */
   readonly play: Lane;
-  /** For what anybody can ask for in bulk: previews, uploads, replays. */
+  /** For pictures, and what anybody can ask for in bulk: uploads, replays, checks. */
   readonly chores: Lane;
 }

@@ -13,6 +13,7 @@ const cwd = folder({
   "bad/world.yaml": SAMPLES[1].brokenText,
   "bad/\x1b[31mred.txt": tinyLevel({ title: "\x1b]0;owned\x07\x9b2J" }),
   "empty/notes.md": "",
+  "empty/README.txt": "Maps to come.",
   ...Object.fromEntries(
     Array.from({ length: 40 }, (_, index) => [`many/${10 + index}.txt`, tinyLevel({ hatches: index === 7 ? 0 : 1 })]),
   ),
