@@ -108,9 +108,9 @@ export class Api {
     return `${this.baseUrl}api/matches/${encodeURIComponent(matchId)}/replay`;
   }
 
-  /** `map` is a hash or an id, and `player` a guest's id. */
+  /** `map` is a hash or an id, `player` a guest's id, and `after` the `matchId` of the last page's last record. */
   records(
-    filter: { readonly map?: string; readonly player?: string; readonly limit?: number } = {},
+    filter: { readonly map?: string; readonly player?: string; readonly limit?: number; readonly after?: string } = {},
   ): Promise<TimeRecord[]> {
     return this.get("api/records", filter);
   }

@@ -73,6 +73,11 @@ export class LixraceClient {
     }
   }
 
+  /** Stops offering a seat as `lastSeat`, for a player who does not want it back. */
+  forget(seat: SavedSeat): void {
+    this.dialer.memory.forgetSeat(seat.token);
+  }
+
   /** Calls back with the public rooms, now and whenever they change, until the returned function is called. */
   watchRooms(listener: (rooms: readonly RoomEntry[]) => void): () => void {
     let stop = (): void => {};

@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { useCell } from "./cell.js";
+import { History } from "./history/history.js";
+import { Records } from "./history/records.js";
+import { Home } from "./home/home.js";
+import { FileDrop } from "./maps/file-drop.js";
+import { MapsPage } from "./maps/maps-page.js";
+import { route } from "./navigation.js";
+import { Room } from "./room/room.js";
+import type { Route } from "./route.js";
+import { fetchServerInfo } from "./server.js";
+import { Toasts } from "./ui/toasts.js";
+import { Playtest } from "./watch/playtest.js";
+import { Replay } from "./watch/replay.js";
+import { explained } from "./words.js";
+
+export function App(): JSX.Element {
+  const [error] = useErrorBoundary((thrown) => console.error(thrown));
+  const shown = useCell(route);
+  useEffect(fetchServerInfo, []);
+  if (error) return <Crash error={error} />;
+  return (
+    <>
+      {screenOf(shown)}
+      <FileDrop />
+      <Toasts />
+    </>
+  );
+}
+
+function screenOf({ screen, subject }: Route): JSX.Element {
+  switch (screen) {
+    case "home":
+      return <Home />;
+    case "room":
+      return <Room key={subject} code={subject.toUpperCase()} />;
+    case "maps":
+      return <MapsPage />;
+    case "history":
+      return <History />;
+    case "records":
+      return <Records mapId={subject} />;
+    case "replay":
+      return <Replay key={subject} matchId={subject} />;
+    case "playtest":
+      return <Playtest mapId={subject} />;
+  }
+}
+
+function Crash({ error }: { error: unknown }): JSX.Element {
+  return (
+    <main class="panel lone">
+      <h1>The page has stumbled</h1>
+      <p>{explained(error)}</p>
+      <p class="dim">If you were in a match, your seat is waiting for you.</p>
+      <button type="button" class="button primary" onClick={() => location.reload()}>
+        Reload
+      </button>
+    </main>
+  );
+}

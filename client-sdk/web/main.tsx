@@ -1,0 +1,9 @@
+/// <reference types="vite/client" />
+import "@fontsource/pixelify-sans/latin-600.css";
+import "./styles/theme.css";
+import "./styles/base.css";
+import "./styles/page.css";
+import { render } from "preact";
+import { App } from "./app.js";
+
+render(<App />, document.getElementById("app") as HTMLElement);

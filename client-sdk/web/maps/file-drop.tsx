@@ -1,0 +1,57 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useCell } from "../cell.js";
+import { route } from "../navigation.js";
+import { session } from "../room/session.js";
+import { Dialog } from "../ui/dialog.js";
+import { Failure, Waiting } from "../ui/notices.js";
+import { droppedFiles } from "./given-files.js";
+import { importFiles, lastImport, mapTaker } from "./imports.js";
+import { MapDialog } from "./map-dialog.js";
+
+/** A drag that leaves the window fires no event that says so reliably. It only stops firing `dragover`. */
+const DRAG_SILENCE_MS = 400;
+
+const close = (): void => lastImport.set(undefined);
+
+route.watch(close);
+
+/** Takes maps and replays that are dropped anywhere on the page, and shows what the checker says. */
+export function FileDrop(): JSX.Element | null {
+  const isDragging = useFileDrag();
+  const shown = useCell(lastImport);
+  if (isDragging) return <div class="drop-veil">Drop a map, a world or a replay</div>;
+  if (!shown) return null;
+  if (shown.step === "passed") return <MapDialog map={shown.map} onTake={takerOfMaps()} onClose={close} />;
+  return (
+    <Dialog title="Your file" size="medium" onClose={close}>
+      {shown.step === "failed" ? <Failure error={shown.error} /> : <Waiting>Checking</Waiting>}
+    </Dialog>
+  );
+}
+
+function takerOfMaps(): ((mapId: string) => void) | undefined {
+  const match = session.value?.match;
+  const hostsLobby = route.value.screen === "room" && match?.phase === "lobby" && match.me?.host;
+  return mapTaker.value ?? (hostsLobby ? (mapId) => match.setMap(mapId) : undefined);
+}
+
+function useFileDrag(): boolean {
+  const [isDragging, setDragging] = useState(false);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const follow = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      clearTimeout(timer);
+      timer = setTimeout(setDragging, DRAG_SILENCE_MS, false);
+      setDragging(event.type === "dragover");
+      if (event.type === "drop") void importFiles(droppedFiles(event.dataTransfer));
+    };
+    const listening = new AbortController();
+    addEventListener("dragover", follow, { signal: listening.signal });
+    addEventListener("drop", follow, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  return isDragging;
+}

@@ -1,0 +1,157 @@
+import "./maps.css";
+import { Bot, ChevronLeft, ChevronRight, Users } from "lucide-preact";
+import type { JSX } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { type MapEntry, PLAYER_COLORS } from "../../sdk/index.js";
+import { Cell, useCell } from "../cell.js";
+import { api } from "../server.js";
+import { Checkbox, Select } from "../ui/fields.js";
+import { useLoaded } from "../ui/hooks.js";
+import { Failure, Waiting } from "../ui/notices.js";
+import { counted, styleOf, titleOf } from "../words.js";
+import { OpenFile } from "./open-file.js";
+import { collectionOf, EVERY_MAP, type MapSearch, searchMaps } from "./search.js";
+import { Thumbnail } from "./thumbnail.js";
+
+const MAPS_PER_PAGE = 24;
+/** An author's edit shows without a reload. An unchanged list costs the server a 304. */
+export const MAP_REFRESH_MS = 2000;
+
+const PLAYER_COUNTS = [
+  [0, "Any players"] as const,
+  ...PLAYER_COLORS.map((_, index) => [index + 1, counted(index + 1, "player")] as const),
+];
+
+/** Outlasts the browser, so that a host who picks the next map finds the list as it was. */
+const place = new Cell({ search: EVERY_MAP, page: 0 });
+
+export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Element {
+  const { value: maps, error } = useLoaded("maps", () => api.maps(), MAP_REFRESH_MS);
+  const { search, page: wantedPage } = useCell(place);
+  const top = useRef<HTMLDivElement>(null);
+  const found = useMemo(() => searchMaps(maps ?? [], search), [maps, search]);
+  const pageCount = Math.ceil(found.length / MAPS_PER_PAGE);
+  const page = Math.max(0, Math.min(wantedPage, pageCount - 1));
+  const turn = (to: number): void => {
+    place.set({ search, page: to });
+    top.current?.scrollIntoView({ block: "start" });
+  };
+  const change = (part: Partial<MapSearch>): void => place.set({ search: { ...search, ...part }, page: 0 });
+  return (
+    <div class="map-browser" ref={top}>
+      <Filters maps={maps ?? []} search={search} onChange={change} />
+      {!maps && (error === undefined ? <Waiting>Fetching the maps</Waiting> : <Failure error={error} />)}
+      {maps && found.length === 0 && (
+        <p class="empty">
+          No map fits that search.{" "}
+          <button type="button" class="link" onClick={() => change(EVERY_MAP)}>
+            Show all maps
+          </button>
+        </p>
+      )}
+      <ul class="map-grid" aria-label="Maps">
+        {found.slice(page * MAPS_PER_PAGE, (page + 1) * MAPS_PER_PAGE).map((map) => (
+          <li key={map.id}>
+            <MapCard map={map} onPick={() => onPick(map)} />
+          </li>
+        ))}
+      </ul>
+      {found.length > 0 && <Pager page={page} pageCount={pageCount} total={found.length} onTurn={turn} />}
+    </div>
+  );
+}
+
+interface FiltersProps {
+  readonly maps: readonly MapEntry[];
+  readonly search: MapSearch;
+  onChange(part: Partial<MapSearch>): void;
+}
+
+function Filters({ maps, search, onChange }: FiltersProps): JSX.Element {
+  const [styles, collections] = useMemo(() => {
+    const options = (all: string, names: string[]): (readonly [string, string])[] => [
+      ["", all],
+      ...[...new Set(names)].filter(Boolean).map((name) => [name, name] as const),
+    ];
+    return [options("Any kind", maps.map(styleOf).sort()), options("Any folder", maps.map(collectionOf))];
+  }, [maps]);
+  return (
+    <div class="row filters">
+      <input
+        type="search"
+        class="grow"
+        data-first
+        aria-label="Search the maps"
+        placeholder="Search by title, author or folder"
+        value={search.words}
+        onInput={({ currentTarget }) => onChange({ words: currentTarget.value })}
+      />
+      <Select label="Kind" value={search.style} options={styles} onChange={(style) => onChange({ style })} />
+      <Select
+        label="Players"
+        value={search.players}
+        options={PLAYER_COUNTS}
+        onChange={(players) => onChange({ players })}
+      />
+      <Select
+        label="Folder"
+        value={search.collection}
+        options={collections}
+        onChange={(collection) => onChange({ collection })}
+      />
+      <Checkbox checked={search.needsRoute} onChange={(needsRoute) => onChange({ needsRoute })}>
+        Bots know it
+      </Checkbox>
+      <OpenFile what="map" />
+    </div>
+  );
+}
+
+function MapCard({ map, onPick }: { map: MapEntry; onPick(): void }): JSX.Element {
+  const style = styleOf(map);
+  return (
+    <button type="button" class="map-card" title={map.id} onClick={onPick}>
+      <Thumbnail hash={map.hash} />
+      <b>{titleOf(map)}</b>
+      <small class="dim">{map.author || "Unknown author"}</small>
+      <span class="map-facts">
+        <span class="tag" data-style={style}>
+          {style}
+        </span>
+        <Users aria-label="Players" role="img" /> {map.players}
+        {map.botsKnowRoute && <Bot aria-label="Bots know the route" role="img" />}
+      </span>
+    </button>
+  );
+}
+
+interface PagerProps {
+  readonly page: number;
+  readonly pageCount: number;
+  readonly total: number;
+  onTurn(page: number): void;
+}
+
+function Pager({ page, pageCount, total, onTurn }: PagerProps): JSX.Element {
+  const turner = (to: number, label: string, icon: JSX.Element): JSX.Element | false =>
+    pageCount > 1 && (
+      <button
+        type="button"
+        class="button small icon"
+        aria-label={label}
+        onClick={() => onTurn((to + pageCount) % pageCount)}
+      >
+        {icon}
+      </button>
+    );
+  return (
+    <div class="row pager">
+      {turner(page - 1, "Previous page", <ChevronLeft />)}
+      <span role="status">
+        {counted(total, "map")}
+        {pageCount > 1 && `, page ${page + 1} of ${pageCount}`}
+      </span>
+      {turner(page + 1, "Next page", <ChevronRight />)}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { Map as MapIcon } from "lucide-preact";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Match, MatchState } from "../../sdk/index.js";
+import { MapPicker } from "../maps/map-picker.js";
+import { api } from "../server.js";
+import { MapPreview } from "../stage/index.js";
+import { useLoaded } from "../ui/hooks.js";
+import { Notice } from "../ui/notices.js";
+import { clockTime, counted, runnersOf, titleOf } from "../words.js";
+import { membersOf } from "./members.js";
+
+const VERSION_CHECK_MS = 2000;
+
+export function LobbyMap({ match }: { match: Match }): JSX.Element {
+  const { state } = match;
+  const { id, kind, hash, author, botsKnowRoute } = state.map;
+  const [isPicking, setPicking] = useState(false);
+  const isHost = match.me?.host === true;
+  const hasBots = membersOf(match).some(({ player }) => player.bot);
+  useEffect(() => setPicking(false), [hash]);
+  const pick = (picked: string): void => {
+    match.setMap(picked);
+    setPicking(false);
+  };
+  return (
+    <section class="panel lobby-map" aria-label="Map">
+      <header class="row">
+        <h2 class="grow">
+          <bdi>{titleOf(state.map)}</bdi> {author && <small>by {author}</small>}
+        </h2>
+        {isHost && (
+          <button type="button" class="button small" onClick={() => setPicking(true)}>
+            <MapIcon /> Change map
+          </button>
+        )}
+      </header>
+      <MapPreview api={api} map={{ kind, hash }} colors={Math.max(1, state.seating.length)} />
+      <p class="dim">{rulesOf(state)}</p>
+      {hasBots && !botsKnowRoute && (
+        <Notice tone="warning">The bots know no route on this map. They will improvise, and may never arrive.</Notice>
+      )}
+      {isHost && id.startsWith("local/") && <NewerVersion match={match} />}
+      {isPicking && <MapPicker title="Choose the map" onPick={pick} onClose={() => setPicking(false)} />}
+    </section>
+  );
+}
+
+function rulesOf({ solo, overtime, seating, map }: MatchState): string {
+  if (solo) return "The clock stops once the map is solved.";
+  const goal =
+    overtime.ticksLeft === 0
+      ? "The first to reach an exit wins."
+      : `Save the most ${runnersOf(map.kind)}. Overtime is ${clockTime(overtime.ticksLeft)}.`;
+  if (seating.length < 2) return goal;
+  return `${goal} The letters are the starting positions for ${counted(seating.length, "color")}, which are drawn by lot.`;
+}
+
+/** A room keeps the version of a map that it has loaded, while its author may go on editing. */
+function NewerVersion({ match }: { match: Match }): JSX.Element | null {
+  const { id, hash } = match.state.map;
+  const { value: maps } = useLoaded(`${id} ${hash}`, () => api.maps({ q: id.slice(-100) }), VERSION_CHECK_MS);
+  if (!maps?.some((map) => map.id === id && map.hash !== hash)) return null;
+  return (
+    <Notice>
+      This map's file has changed.{" "}
+      <button type="button" class="link" onClick={() => match.setMap(id)}>
+        Use the new version
+      </button>
+    </Notice>
+  );
+}

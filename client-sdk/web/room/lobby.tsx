@@ -1,0 +1,59 @@
+import { LogOut } from "lucide-preact";
+import type { JSX } from "preact";
+import type { Match, MatchResult } from "../../sdk/index.js";
+import { useCell } from "../cell.js";
+import { hashOf } from "../route.js";
+import { serverInfo, shareableLink } from "../server.js";
+import { CopyField } from "../ui/copy-field.js";
+import { GuideLink } from "../ui/guide.js";
+import { useTitle } from "../ui/hooks.js";
+import { Notice } from "../ui/notices.js";
+import { Wordmark } from "../ui/page.js";
+import { Chat } from "./chat.js";
+import { LinkNotice } from "./link-notice.js";
+import { LobbyMap } from "./lobby-map.js";
+import { OwnSeat } from "./own-seat.js";
+import { Roster } from "./roster.js";
+import { leaveRoom } from "./session.js";
+import { StartLine } from "./start-line.js";
+import { TrialBoard } from "./trial-board.js";
+
+export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchResult }): JSX.Element {
+  const { code, solo, isPrivate, round } = match.state;
+  const info = useCell(serverInfo);
+  useTitle(`Room ${code}`);
+  return (
+    <div class="lobby">
+      <header class="top-bar">
+        <Wordmark />
+        <h1>
+          {solo ? "Time trial" : isPrivate ? "Private room" : "Open room"} <code>{code}</code>
+          {round > 1 && <span class="tag">Round {round}</span>}
+        </h1>
+        <CopyField label="Link to this room" text={shareableLink(hashOf("room", code), info)} />
+        <button type="button" class="button small" onClick={leaveRoom}>
+          <LogOut /> Leave
+        </button>
+      </header>
+      <main>
+        <div class="lobby-column">
+          <LobbyMap match={match} />
+          {info?.loopback && !solo && (
+            <Notice>
+              Friends cannot reach this link: the server is open to this computer only.{" "}
+              <GuideLink doc="game-night">How to host a game night</GuideLink>
+            </Notice>
+          )}
+          <Chat match={match} />
+        </div>
+        <div class="lobby-column">
+          {solo && <TrialBoard match={match} />}
+          <Roster match={match} lastResult={lastResult} />
+          <OwnSeat match={match} />
+          <StartLine match={match} />
+        </div>
+      </main>
+      <LinkNotice match={match} />
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { Eye, Ghost, LogOut, OctagonX, RotateCcw, Wifi, WifiOff } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Match } from "../../sdk/index.js";
+import { useCell } from "../cell.js";
+import { Tool } from "../hud/tool.js";
+import { showsGhost } from "../preferences.js";
+import { Confirm } from "../ui/dialog.js";
+import { useHotkeys } from "../ui/hooks.js";
+import { listed } from "../words.js";
+import { ownColor, spectatorsOf, teamsOf } from "./members.js";
+import { leaveRoom, restartTimeTrial } from "./session.js";
+
+/** Beyond this round trip, the usual grace no longer covers the way to the server. */
+const SLOW_PING_MS = 300;
+
+export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boolean }): JSX.Element {
+  const [question, setQuestion] = useState<"end" | "leave">();
+  const hasGhost = useCell(showsGhost);
+  const { solo } = match.state;
+  const isOn = match.phase !== "finished";
+  const plays = ownColor(match) !== undefined;
+  const restart = solo && plays ? () => void restartTimeTrial(match) : undefined;
+  const close = (): void => setQuestion(undefined);
+  useHotkeys({ KeyN: restart });
+  return (
+    <div class="tools">
+      <Audience match={match} />
+      <Ping match={match} />
+      {hasRecord && <Tool label="Ghost" icon={<Ghost />} pressed={hasGhost} onUse={() => showsGhost.set(!hasGhost)} />}
+      {restart && <Tool label="Start over" hotkey="N" icon={<RotateCcw />} onUse={restart} />}
+      {isOn && !solo && match.me?.host && (
+        <Tool label="End match" icon={<OctagonX />} onUse={() => setQuestion("end")} />
+      )}
+      <Tool label="Leave" icon={<LogOut />} onUse={() => (isOn && plays ? setQuestion("leave") : leaveRoom())} />
+      {isOn && question === "end" && (
+        <Confirm question="End the match?" answer="End it" onConfirm={() => match.end()} onClose={close}>
+          Every color nukes, and the scores stand as they are.
+        </Confirm>
+      )}
+      {isOn && question === "leave" && (
+        <Confirm question="Leave the match?" answer="Leave" onConfirm={() => resignAndLeave(match)} onClose={close}>
+          You give up your seat for good.
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+/** Nobody should have to wait for a color that will not come back. Teammates play on. */
+function resignAndLeave(match: Match): void {
+  const teams = teamsOf(match);
+  const others = teams.flatMap(({ members }) => members).filter(({ id }) => id !== match.sessionId);
+  const isLastPerson = others.every(({ player }) => player.bot) && spectatorsOf(match).length === 0;
+  if (match.me?.host && isLastPerson) match.end();
+  else if (!others.some(({ player }) => player.color === match.me?.color)) void match.nuke();
+  leaveRoom();
+}
+
+function Audience({ match }: { match: Match }): JSX.Element | null {
+  const names = spectatorsOf(match).flatMap(({ player }) => (player.connected ? [player.name] : []));
+  if (names.length === 0) return null;
+  return (
+    <span class="gauge" title={`Watching: ${listed(names)}`}>
+      <Eye /> {names.length} watching
+    </span>
+  );
+}
+
+function Ping({ match: { ping, connection } }: { match: Match }): JSX.Element {
+  const isUp = connection === "connected";
+  const isSlow = !isUp || (ping ?? 0) > SLOW_PING_MS;
+  return (
+    <span class={isSlow ? "gauge ping slow" : "gauge ping"} title="Ping: the round trip to the server">
+      {isUp ? <Wifi /> : <WifiOff />} {isUp && ping !== undefined ? Math.round(ping) : "–"} ms
+    </span>
+  );
+}

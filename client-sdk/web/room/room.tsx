@@ -1,0 +1,39 @@
+import "./room.css";
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { useCell, useRefresh } from "../cell.js";
+import { Notice } from "../ui/notices.js";
+import { LonePage } from "../ui/page.js";
+import { explained } from "../words.js";
+import { Door } from "./door.js";
+import { Lobby } from "./lobby.js";
+import { Race } from "./race.js";
+import { leaveRoom, type Session, session } from "./session.js";
+
+export function Room({ code }: { code: string }): JSX.Element {
+  const present = useCell(session);
+  return present?.code === code ? <Inside session={present} /> : <Door code={code} />;
+}
+
+function Inside({ session: { match, closedBy, lastResult } }: { session: Session }): JSX.Element {
+  const refresh = useRefresh();
+  useLayoutEffect(() => {
+    const news = ["state", "confirmed", "chat", "connection", "finished", "closed"] as const;
+    const stops = news.map((type) => match.on(type, () => refresh()));
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }, [match, refresh]);
+  if (closedBy) {
+    return (
+      <LonePage title="You are out of the room">
+        <Notice tone="warning">{explained(closedBy)}</Notice>
+        <button type="button" class="button primary" onClick={leaveRoom}>
+          Back to the start
+        </button>
+      </LonePage>
+    );
+  }
+  if (match.phase === "lobby") return <Lobby match={match} lastResult={lastResult} />;
+  return <Race key={match.state.matchId} match={match} />;
+}

@@ -1,0 +1,31 @@
+import type { JSX } from "preact";
+import type { Match } from "../../sdk/index.js";
+import { useCell } from "../cell.js";
+import { RecordList } from "../history/record-list.js";
+import { showsGhost } from "../preferences.js";
+import { api } from "../server.js";
+import { Checkbox } from "../ui/fields.js";
+import { useLoaded } from "../ui/hooks.js";
+
+const TIMES_SHOWN = 5;
+
+/** The times to beat, in a time trial's lobby. */
+export function TrialBoard({ match }: { match: Match }): JSX.Element {
+  const { hash } = match.state.map;
+  const { value: records } = useLoaded(hash, () => api.records({ map: hash, limit: TIMES_SHOWN }));
+  const hasGhost = useCell(showsGhost);
+  return (
+    <section class="panel stack" aria-label="Best times">
+      <h2>Best times</h2>
+      {records?.length === 0 && <p class="dim">Nobody has solved this map yet. The record is yours to take.</p>}
+      {records && records.length > 0 && (
+        <>
+          <RecordList records={records} inNewTab />
+          <Checkbox checked={hasGhost} onChange={(shows) => showsGhost.set(shows)}>
+            Race the record's ghost
+          </Checkbox>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,69 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useCell } from "../cell.js";
+import { route } from "../navigation.js";
+import { WayBack } from "../room/way-back.js";
+import { hashOf, type Screen } from "../route.js";
+import { GuideLink } from "./guide.js";
+import { useTitle } from "./hooks.js";
+
+const TABS: readonly (readonly [Screen, string])[] = [
+  ["home", "Play"],
+  ["maps", "Maps"],
+  ["history", "History"],
+  ["records", "Records"],
+];
+
+export function Wordmark(): JSX.Element {
+  return (
+    <span class="wordmark">
+      lix<span>race</span>
+    </span>
+  );
+}
+
+interface PageProps {
+  readonly title: string;
+  /** Spans the window, above the content. */
+  readonly banner?: ComponentChildren;
+  readonly children: ComponentChildren;
+}
+
+/** The frame of every screen outside a room. */
+export function Page({ title, banner, children }: PageProps): JSX.Element {
+  const { screen } = useCell(route);
+  useTitle(title);
+  return (
+    <div class="page">
+      <header class="top-bar">
+        <a href={hashOf("home")} aria-label="lixrace, home">
+          <Wordmark />
+        </a>
+        <nav aria-label="Main">
+          {TABS.map(([tab, label]) => (
+            <a key={tab} href={hashOf(tab)} aria-current={tab === screen ? "page" : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+        <GuideLink doc="playing">How to play</GuideLink>
+      </header>
+      {banner}
+      <main>
+        {screen !== "room" && <WayBack />}
+        {children}
+      </main>
+    </div>
+  );
+}
+
+/** A page with one small panel in its middle. */
+export function LonePage({ title, children }: Omit<PageProps, "banner">): JSX.Element {
+  return (
+    <Page title={title}>
+      <section class="panel lone">
+        <h1>{title}</h1>
+        {children}
+      </section>
+    </Page>
+  );
+}

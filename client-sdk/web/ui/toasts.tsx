@@ -1,0 +1,28 @@
+import type { JSX } from "preact";
+import { Cell, useCell } from "../cell.js";
+import { explained } from "../words.js";
+
+const SHOWN_MS = 6000;
+const SHOWN_MAX = 3;
+
+const toasts = new Cell<readonly { readonly text: string }[]>([]);
+
+export function toast(text: string): void {
+  const added = { text };
+  toasts.set([...toasts.value.filter((shown) => shown.text !== text), added].slice(-SHOWN_MAX));
+  setTimeout(() => toasts.set(toasts.value.filter((shown) => shown !== added)), SHOWN_MS);
+}
+
+export function toastError(error: unknown): void {
+  toast(explained(error));
+}
+
+export function Toasts(): JSX.Element {
+  return (
+    <div class="toasts" role="status">
+      {useCell(toasts).map(({ text }) => (
+        <p key={text}>{text}</p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,144 @@
+import { Download, Link, X } from "lucide-preact";
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { type CourseMap, type OpenedReplay, standings, TICKS_PER_SECOND } from "../../sdk/index.js";
+import { useCell } from "../cell.js";
+import { Arena } from "../hud/arena.js";
+import { RaceClock } from "../hud/race-clock.js";
+import { Scoreboard } from "../hud/scoreboard.js";
+import { verdictOf } from "../hud/standings.js";
+import { Tool } from "../hud/tool.js";
+import { replayFile } from "../maps/imports.js";
+import { OpenFile } from "../maps/open-file.js";
+import { go } from "../navigation.js";
+import { session } from "../room/session.js";
+import { hashOf } from "../route.js";
+import { api, serverInfo, shareableLink } from "../server.js";
+import { Stage } from "../stage/index.js";
+import { CopyField } from "../ui/copy-field.js";
+import { Dialog } from "../ui/dialog.js";
+import { useLoaded, useTitle } from "../ui/hooks.js";
+import { Failure, Waiting } from "../ui/notices.js";
+import { LonePage } from "../ui/page.js";
+import { clockTime, titleOf } from "../words.js";
+import { Projector } from "./projector.js";
+import { Timeline } from "./timeline.js";
+import { Transport, useProjector } from "./transport.js";
+
+/** A replay may stop before its match does, with runners that would pace for ever. */
+const IDLE_TICKS_MAX = 5 * 60 * TICKS_PER_SECOND;
+const SURVEY_SLICE_MS = 10;
+
+/** Without a match's id, it shows the file that was opened. */
+export function Replay({ matchId }: { matchId: string }): JSX.Element {
+  const file = useCell(replayFile);
+  const { value, error } = useLoaded(matchId || `file ${file?.count}`, async () => {
+    const replay = matchId ? await api.match(matchId) : file?.replay;
+    return replay && { replay, map: await api.loadMap(replay.map) };
+  });
+  if (value) return <Viewer {...value} matchId={matchId} />;
+  return (
+    <LonePage title="Replay">
+      {error !== undefined && <Failure error={error} />}
+      {!error && (matchId || file) ? (
+        <Waiting>Loading</Waiting>
+      ) : (
+        <>
+          <p class="dim">Drop a replay file on this page, from lixrace or from Lix itself.</p>
+          <OpenFile what="replay" />
+        </>
+      )}
+    </LonePage>
+  );
+}
+
+/** Finds the replay's last tick in the background, and gives it as far as it is known. */
+function useSurvey(projector: Projector, replay: OpenedReplay & { finalTick?: number }): number {
+  const [lastTick, setLastTick] = useState(projector.timeline.firstTick);
+  useEffect(() => {
+    const lastInputTick = replay.inputs.reduce((latest, { tick }) => Math.max(latest, tick), 0);
+    projector.lastTick = replay.finalTick ?? lastInputTick + IDLE_TICKS_MAX;
+    const ticks = projector.timeline.survey(projector.lastTick);
+    const slice = (): void => {
+      const until = performance.now() + SURVEY_SLICE_MS;
+      let reached = 0;
+      let next = ticks.next();
+      for (; !next.done; next = ticks.next()) {
+        reached = next.value;
+        if (performance.now() > until) break;
+      }
+      setLastTick((known) => Math.max(known, reached));
+      if (!next.done) timer = setTimeout(slice);
+    };
+    let timer = setTimeout(slice);
+    return () => clearTimeout(timer);
+  }, [projector, replay]);
+  return lastTick;
+}
+
+function Viewer({ replay, map, matchId }: { replay: OpenedReplay; map: CourseMap; matchId: string }): JSX.Element {
+  const projector = useMemo(() => new Projector(new Timeline(map, replay)), [map, replay]);
+  const lastTick = useSurvey(projector, replay);
+  useProjector(projector);
+  useTitle(`Replay of ${titleOf(replay.map)}`);
+  const { course, tick, firstTick } = projector.timeline;
+  const { race } = course;
+  const bar = (
+    <>
+      <Scoreboard course={course} />
+      <RaceClock race={race} />
+      <ViewerTools matchId={matchId} />
+    </>
+  );
+  const deck = (
+    <>
+      <Transport projector={projector} pausesOnSpace />
+      <input
+        type="range"
+        class="grow"
+        aria-label="Position"
+        aria-valuetext={clockTime(tick)}
+        min={firstTick}
+        max={lastTick}
+        value={tick}
+        onInput={({ currentTarget }) => projector.seek(currentTarget.valueAsNumber)}
+      />
+      <span class="gauge position">
+        {clockTime(tick)} / {clockTime(lastTick)} · tick {tick}
+      </span>
+      <bdi class="deck-title">{titleOf(replay.map)}</bdi>
+    </>
+  );
+  const outcome = { standings: standings(race), solvedTick: race.solvedTick };
+  return (
+    <Arena bar={bar} deck={deck}>
+      <Stage api={api} map={replay.map} course={() => projector.frame(performance.now())} events={projector.onEvent} />
+      {projector.isAtEnd && (
+        <h2 class="verdict">{verdictOf(outcome, replay.lineup.players, race.setup.teams.length === 1)}</h2>
+      )}
+    </Arena>
+  );
+}
+
+function ViewerTools({ matchId }: { matchId: string }): JSX.Element {
+  const [isSharing, setSharing] = useState(false);
+  const present = useCell(session);
+  const link = shareableLink(hashOf("replay", matchId), useCell(serverInfo));
+  const close = (): void => (present ? go("room", present.code) : go("history"));
+  return (
+    <div class="tools">
+      {matchId && <Tool label="Share" icon={<Link />} onUse={() => setSharing(true)} />}
+      {matchId && (
+        <a class="button small quiet tool" href={api.replayUrl(matchId)} download aria-label="Download">
+          <Download /> <span>Download</span>
+        </a>
+      )}
+      <Tool label={present ? "Back to the room" : "Close"} icon={<X />} onUse={close} />
+      {isSharing && (
+        <Dialog title="Share this replay" onClose={() => setSharing(false)}>
+          <CopyField label="Link to this replay" text={link} />
+        </Dialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import {
+  type Action,
+  type Course,
+  type CourseEvent,
+  type CourseMap,
+  InputSchedule,
+  type Recording,
+  TICKS_PER_SECOND,
+} from "../../sdk/index.js";
+
+const CHECKPOINT_EVERY_TICKS = 10 * TICKS_PER_SECOND;
+
+/** A course with its inputs, which can be put at any tick. */
+export class Timeline {
+  course: Course;
+  readonly firstTick: number;
+  private schedule: InputSchedule;
+  /** Clones that are never stepped, evenly spaced from the first tick on. */
+  private readonly checkpoints: Course[];
+
+  constructor(map: CourseMap, { lineup, inputs }: Recording) {
+    this.course = map.start(lineup);
+    this.firstTick = this.tick;
+    this.schedule = new InputSchedule(inputs);
+    this.checkpoints = [this.course.clone()];
+  }
+
+  get tick(): number {
+    return this.course.race.tick;
+  }
+
+  step(): readonly CourseEvent[] {
+    return this.advance(this.course);
+  }
+
+  /** Stops short if the course is over sooner. */
+  seek(wanted: number): Course {
+    const tick = Math.max(this.firstTick, wanted);
+    const checkpoint = this.checkpoints[Math.min(this.checkpointBefore(tick), this.checkpoints.length - 1)];
+    if (tick < this.tick || checkpoint.race.tick > this.tick) this.course = checkpoint.clone();
+    while (this.tick < tick && !this.course.isOver) this.step();
+    return this.course;
+  }
+
+  /** Plays a copy ahead, and yields each tick up to the end. Seeking is quick wherever it has been. */
+  *survey(tickMax: number): Generator<number> {
+    const scout = this.checkpoints[0].clone();
+    while (!scout.isOver && scout.race.tick < tickMax) {
+      this.advance(scout);
+      yield scout.race.tick;
+    }
+  }
+
+  /** Adds an input for the next tick. */
+  give(player: number, action: Action): void {
+    this.schedule.add({ tick: this.tick + 1, player, action });
+    this.dropLaterCheckpoints();
+  }
+
+  /** Takes back the inputs that a player gave for later ticks. */
+  takeBack(player: number): void {
+    const kept = this.schedule.all().filter((input) => input.player !== player || input.tick <= this.tick);
+    this.schedule = new InputSchedule(kept);
+    this.dropLaterCheckpoints();
+  }
+
+  private advance(course: Course): readonly CourseEvent[] {
+    const events = course.step(this.schedule.at(course.race.tick + 1));
+    if (this.checkpointBefore(course.race.tick) === this.checkpoints.length) this.checkpoints.push(course.clone());
+    return events;
+  }
+
+  private checkpointBefore(tick: number): number {
+    return Math.floor((tick - this.firstTick) / CHECKPOINT_EVERY_TICKS);
+  }
+
+  private dropLaterCheckpoints(): void {
+    this.checkpoints.length = this.checkpointBefore(this.tick) + 1;
+  }
+}

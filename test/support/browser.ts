@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { describeNeeding } from "./reference.js";
+
+/** Reaches loopback, but is no secure context: there a page is as a friend on a LAN finds it. */
+export const LAN_HOST = "game-night.test";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+const executablePath = process.env.LIXRACE_CHROMIUM ?? onPath.find((path) => existsSync(path));
+
+export const hasBrowser = executablePath !== undefined;
+
+export function describeInBrowser(name: string, suite: () => void) {
+  describeNeeding(hasBrowser, "Chromium on the PATH, or its path in LIXRACE_CHROMIUM", name, suite);
+}
+
+export function launchBrowser() {
+  const args = [
+    `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`,
+    "--no-proxy-server",
+    "--disable-gpu",
+    "--mute-audio",
+  ];
+  return chromium.launch({ executablePath, args });
+}
+
+const complaints = new WeakMap<Page, string[]>();
+
+/** A page with storage of its own, as another person would have. `page.context().close()` ends it. */
+export async function openPage(browser: Browser, url: string, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({ viewport: { width: 960, height: 600 }, ...options });
+  context.setDefaultTimeout(60_000);
+  const heard: string[] = [];
+  const checkOrigin = (address: string) => {
+    if (new URL(address).host !== new URL(url).host) heard.push(`left the origin: ${address}`);
+  };
+  context.on("console", (message) => {
+    if (message.type() === "error") heard.push(`${message.text()} ${message.location().url}`);
+  });
+  context.on("weberror", (error) => heard.push(`${error.error().stack}`));
+  context.on("request", (request) => checkOrigin(request.url()));
+  context.on("page", (opened) => {
+    complaints.set(opened, heard);
+    opened.on("websocket", (socket) => checkOrigin(socket.url()));
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
+
+/** Console errors, among them violations of the content security policy, exceptions, and requests to other origins. */
+export function complaintsOf(page: Page) {
+  return complaints.get(page) ?? [];
+}
