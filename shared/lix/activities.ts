@@ -48,3 +48,9 @@ export function isIn(set: ActivitySet, activity: number): boolean {
 export const HEALTHY = ~setOf("nothing", "splatter", "burner", "drowner", "exiter", "imploder", "exploder", "cuber");
 export const BLOCKABLE = HEALTHY & ~setOf("climber", "ascender", "blocker", "batter");
 export const BRICKLAYERS = setOf("builder", "platformer");
+
+// The classes, which say in which pass of a tick a lix acts (TK2). A batter is a flinger for one frame.
+export const PLODERS = setOf("imploder", "exploder");
+export const BLOCKERS = setOf("blocker");
+export const REMOVERS = setOf("basher", "miner", "digger");
+export const ADDERS = setOf("builder", "platformer", "cuber");

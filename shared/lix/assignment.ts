@@ -39,6 +39,7 @@ export function applyInput(world: WorldState, { player, action }: Input<LixActio
     world.spend(team, action.skill);
     lix.report({ type: "assigned", skill: action.skill, player });
     assign(lix, action.skill);
+    lix.store();
   }
 }
 

@@ -2,6 +2,7 @@ export type { Assign, Facing, LixAction } from "./actions.js";
 export { ACTIVITIES, type ActivityName } from "./activities.js";
 export type { Cursor } from "./cursor.js";
 export type { DeathCause, FiringGadget, LixEvent } from "./events.js";
+export type { GadgetContent, LixMapContent } from "./files/content.js";
 export { SAFE_FALL_PIXELS } from "./jobs/faller.js";
 export { FUSE_TICKS } from "./jobs/ploder.js";
 export { lixKind } from "./kind.js";

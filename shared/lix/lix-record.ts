@@ -16,6 +16,8 @@ const THIRD_VARIABLE = 13;
 
 /** The 16-bit numbers that make up one lix. */
 export const RECORD_LENGTH = 14;
+/** For the few loops over all lix, which have no time for a cursor. */
+export const Field = { X, Y, DIR, ACTIVITY, FRAME, FLAGS, ENCOUNTERS, FUSE } as const;
 const FIELD_MAX = 0x7fff;
 
 export const Flag = {
@@ -29,26 +31,78 @@ export const Flag = {
   fieldLeft: 64,
   fieldRight: 128,
   turnedByBlocker: 256,
-  hasActed: 512,
 } as const;
 
+export const HAS_ACTED = 512;
+const BOTH_FIELDS = Flag.fieldLeft | Flag.fieldRight;
+export const FLAGS_OF_ONE_TICK = BOTH_FIELDS | Flag.turnedByBlocker | HAS_ACTED;
+
 /**
- * Names the fields of a lix (LS1). All lix of a world lie in one typed array, so that a clone is one copy, and a
- * record is a cursor into it: setting `at` makes it another lix.
+ * The fields of a lix (LS1). All lix of a world lie in one typed array, so that a clone is one copy, and a record is
+ * a cursor into it. `load` copies out the fields that every tick works on, and they count once `store` has put them
+ * back. The others are read and written in place.
  */
 export class LixRecord {
   at = 0;
+  x = 0;
+  y = 0;
+  /** 1 faces right, -1 left. */
+  dir = 1;
+  activity = 0;
+  frame = 0;
+  /** The marks that the foot has met in this tick (LM4). */
+  encounters = 0;
+  private flags = 0;
+  declare private readonly fields: Int16Array;
 
-  constructor(private readonly fields: Int16Array) {}
+  constructor(fields: Int16Array) {
+    this.fields = fields;
+  }
+
+  load(at: number): this {
+    const { fields } = this;
+    this.at = at;
+    this.x = fields[at + X];
+    this.y = fields[at + Y];
+    this.dir = fields[at + DIR];
+    this.activity = fields[at + ACTIVITY];
+    this.frame = fields[at + FRAME];
+    this.flags = fields[at + FLAGS];
+    this.encounters = fields[at + ENCOUNTERS];
+    return this;
+  }
+
+  store(): void {
+    const { fields, at } = this;
+    fields[at + X] = this.x;
+    fields[at + Y] = this.y;
+    fields[at + DIR] = this.dir;
+    fields[at + ACTIVITY] = this.activity;
+    fields[at + FRAME] = this.frame;
+    fields[at + FLAGS] = this.flags;
+    fields[at + ENCOUNTERS] = this.encounters;
+  }
 
   has(flags: number): boolean {
-    return (this.fields[this.at + FLAGS] & flags) === flags;
+    return (this.flags & flags) === flags;
   }
   switchOn(flags: number): void {
-    this.fields[this.at + FLAGS] |= flags;
+    this.flags |= flags;
   }
   switchOff(flags: number): void {
-    this.fields[this.at + FLAGS] &= ~flags;
+    this.flags &= ~flags;
+  }
+
+  /** Between two blockers, it cannot move sideways (LM1). */
+  get pinned(): boolean {
+    return (this.flags & BOTH_FIELDS) === BOTH_FIELDS;
+  }
+
+  /** Uses up its one action of this tick. Returns false if it has had it (TK3). */
+  takeTurn(): boolean {
+    const { flags } = this;
+    this.flags = flags | HAS_ACTED;
+    return (flags & HAS_ACTED) === 0;
   }
 
   get team(): number {
@@ -56,50 +110,6 @@ export class LixRecord {
   }
   set team(value: number) {
     this.fields[this.at + TEAM] = value;
-  }
-
-  get x(): number {
-    return this.fields[this.at + X];
-  }
-  set x(value: number) {
-    this.fields[this.at + X] = value;
-  }
-
-  get y(): number {
-    return this.fields[this.at + Y];
-  }
-  set y(value: number) {
-    this.fields[this.at + Y] = value;
-  }
-
-  /** 1 faces right, -1 left. */
-  get dir(): number {
-    return this.fields[this.at + DIR];
-  }
-  set dir(value: number) {
-    this.fields[this.at + DIR] = value;
-  }
-
-  get activity(): number {
-    return this.fields[this.at + ACTIVITY];
-  }
-  set activity(value: number) {
-    this.fields[this.at + ACTIVITY] = value;
-  }
-
-  get frame(): number {
-    return this.fields[this.at + FRAME];
-  }
-  set frame(value: number) {
-    this.fields[this.at + FRAME] = value;
-  }
-
-  /** The marks that the foot has met in this tick (LM4). */
-  get encounters(): number {
-    return this.fields[this.at + ENCOUNTERS];
-  }
-  set encounters(value: number) {
-    this.fields[this.at + ENCOUNTERS] = value;
   }
 
   get fuse(): number {
@@ -138,12 +148,11 @@ export class LixRecord {
     this.fields[this.at + SECOND_VARIABLE] = value;
   }
 
-  /** It stops at the largest value, since a fall through a torus may never end. */
   get fallen(): number {
     return this.fields[this.at + THIRD_VARIABLE];
   }
   set fallen(value: number) {
-    this.fields[this.at + THIRD_VARIABLE] = Math.min(value, FIELD_MAX);
+    this.fields[this.at + THIRD_VARIABLE] = value;
   }
 
   get dazed(): number {

@@ -1,7 +1,7 @@
 import type { Facing } from "./actions.js";
 import { Activity, BRICKLAYERS, HEALTHY, isIn } from "./activities.js";
 import type { DeathCause, Happening } from "./events.js";
-import { Flag, LixRecord, RECORD_LENGTH } from "./lix-record.js";
+import { LixRecord, RECORD_LENGTH } from "./lix-record.js";
 import type { WorldState } from "./state.js";
 import { type Bitmap, firstRow, topRows } from "./terrain/bitmap.js";
 import type { Grid } from "./terrain/grid.js";
@@ -13,9 +13,11 @@ import type { FacingShape, Shape } from "./terrain/shapes.js";
  * in the facing direction. The ground under a standing lix is at dy = 2.
  */
 export class Lix extends LixRecord {
-  readonly grid: Grid;
-  private readonly marks: Marks;
-  private readonly ground: Bitmap;
+  // `declare` keeps a field from starting out undefined, so V8 need not check its type at every read. The terrain's
+  // classes do the same.
+  declare readonly grid: Grid;
+  declare private readonly marks: Marks;
+  declare private readonly ground: Bitmap;
 
   constructor(readonly world: WorldState) {
     super(world.records);
@@ -24,10 +26,8 @@ export class Lix extends LixRecord {
     this.ground = world.terrain.solid;
   }
 
-  /** Points this cursor at a lix. */
   select(team: number, number: number): this {
-    this.at = this.world.firstRecords[team] + number * RECORD_LENGTH;
-    return this;
+    return this.load(this.world.firstRecords[team] + number * RECORD_LENGTH);
   }
 
   get number(): number {
@@ -44,7 +44,8 @@ export class Lix extends LixRecord {
 
   /** Which of the 32 cells from (dx, top) downward are solid, the top one in bit 0. */
   cells(dx: number, top: number): number {
-    return this.ground.cellStrip(this.x + dx * this.dir, this.y + top);
+    // A plain product could be -0, and V8 would then work with floats from here on.
+    return this.ground.cellStrip(this.x + Math.imul(dx, this.dir), this.y + top);
   }
 
   solid(dx: number, dy: number): boolean {
@@ -67,11 +68,6 @@ export class Lix extends LixRecord {
     return this.solid(0, 2);
   }
 
-  /** The height of the solid column that stands on the ground level, up to 13 (LT4). */
-  wall(dx: number): number {
-    return Math.clz32(~(this.cells(dx, -11) << 19));
-  }
-
   /** The rows of air under the foot, up to `most` (LT5). */
   gap(most: number): number {
     return firstRow(this.cells(0, 2) | (1 << most));
@@ -79,7 +75,7 @@ export class Lix extends LixRecord {
 
   /** One pixel, not a cell (LT3). */
   steel(dx: number, dy: number): boolean {
-    return (this.world.terrain.steel.strip(this.x + dx * this.dir, this.y + dy) & 1) !== 0;
+    return (this.world.terrain.steel.strip(this.x + Math.imul(dx, this.dir), this.y + dy) & 1) !== 0;
   }
 
   hitsSteel(shape: FacingShape): boolean {
@@ -127,9 +123,8 @@ export class Lix extends LixRecord {
     this.encounters |= this.marks.at(this.x, this.y);
   }
 
-  /** A lix between two blockers is pinned (LM1). */
   private moveSideways(pixels: number, step: number): void {
-    if (this.has(Flag.fieldLeft | Flag.fieldRight)) return;
+    if (this.pinned) return;
     for (let moved = 0; moved < pixels; moved += 2) {
       this.x = this.grid.wrapX(this.x + step);
       this.meetMarks();

@@ -1,6 +1,6 @@
 import type { Input } from "../race/course.js";
 import type { LixAction } from "./actions.js";
-import { Activity, type ActivitySet, isIn, setOf } from "./activities.js";
+import { Activity, type ActivitySet, ADDERS, BLOCKERS, HEALTHY, isIn, PLODERS, REMOVERS } from "./activities.js";
 import { applyInput } from "./assignment.js";
 import { applyFling } from "./fling.js";
 import { aTrapIsBusy, meetGadgets } from "./gadgets.js";
@@ -8,23 +8,18 @@ import { isAboutToStrike } from "./jobs/batter.js";
 import { becomeFaller } from "./jobs/faller.js";
 import { JOBS } from "./jobs/index.js";
 import { burnFuse, lightFuse } from "./jobs/ploder.js";
+import { stroll } from "./jobs/stroll.js";
 import type { Lix } from "./lix.js";
-import { Flag } from "./lix-record.js";
-import { roster } from "./roster.js";
+import { Field, Flag, RECORD_LENGTH } from "./lix-record.js";
+import { callRoll, type LixList, roster } from "./roster.js";
 import type { WorldState } from "./state.js";
+
+const { ACTIVITY, FLAGS, FUSE } = Field;
+const FLUNG = Flag.flung;
 
 const FIRST_SPAWN_TICK = 60;
 /** Keeps a far-off hatch within a record's 16 bits. Its lix are lost in their first tick all the same. */
 const SPAWN_COORDINATE_MAX = 30_000;
-
-// The classes of TK2.
-const PLODERS = setOf("imploder", "exploder");
-const BLOCKERS = setOf("blocker");
-const REMOVERS = setOf("basher", "miner", "digger");
-const ADDERS = setOf("builder", "platformer", "cuber");
-const PEACEFUL = ~(BLOCKERS | REMOVERS | ADDERS | setOf("nothing"));
-
-const FLAGS_OF_ONE_TICK = Flag.fieldLeft | Flag.fieldRight | Flag.turnedByBlocker | Flag.hasActed;
 
 /** TK1. */
 export function runTick(world: WorldState, inputs: readonly Input<LixAction>[]): void {
@@ -32,16 +27,15 @@ export function runTick(world: WorldState, inputs: readonly Input<LixAction>[]):
   for (const input of inputs) applyInput(world, input);
   if (world.race.timeIsUp) runNuke(world);
   spawn(world);
-  roster.callRoll(world);
-  if (runFirstPass(world.actor)) applyFlings(world.actor);
+  callRoll(world);
+  if (runFirstPass(world.actor)) applyFlings(world);
   world.queue.apply();
-  // Only an assignment starts one of these jobs, so a pass that had nobody at the roll call can be left out.
-  if (roster.activities & BLOCKERS) runPass(world.actor, BLOCKERS);
-  if (roster.activities & REMOVERS) runPass(world.actor, REMOVERS);
+  runPass(world.actor, roster.blockers, BLOCKERS);
+  runPass(world.actor, roster.removers, REMOVERS);
   world.queue.apply();
-  if (roster.activities & ADDERS) runPass(world.actor, ADDERS);
+  runPass(world.actor, roster.adders, ADDERS);
   world.queue.apply();
-  runPass(world.actor, PEACEFUL);
+  runPeacefulPass(world);
 }
 
 /** TK8. */
@@ -49,20 +43,23 @@ export function matchIsOver(world: WorldState): boolean {
   for (let team = 0; team < world.teamCount; team++) {
     if (!world.isOutOfLix(team)) return false;
   }
-  roster.callRoll(world);
-  return roster.length === 0 && !aTrapIsBusy(world);
+  for (let at = 0; at < world.records.length; at += RECORD_LENGTH) {
+    if (world.records[at + ACTIVITY] !== Activity.nothing) return false;
+  }
+  return !aTrapIsBusy(world);
 }
 
 /** Empties each hatch, and lights one lix of each color (NK3). */
 function runNuke(world: WorldState): void {
+  const { records, actor: lix } = world;
   for (let team = 0; team < world.teamCount; team++) {
     world.counts.waiting[team] = 0;
-    for (let number = 0; number < world.counts.spawned[team]; number++) {
-      const lix = world.actor.select(team, number);
-      if (!lix.healthy || lix.fuse > 0) continue;
-      lightFuse(lix, "exploder");
-      break;
-    }
+    const end = world.endOfRecords(team);
+    let at = world.firstRecords[team];
+    while (at < end && (records[at + FUSE] > 0 || !isIn(HEALTHY, records[at + ACTIVITY]))) at += RECORD_LENGTH;
+    if (at === end) continue;
+    lightFuse(lix.load(at), "exploder");
+    lix.store();
   }
 }
 
@@ -86,6 +83,7 @@ function spawn(world: WorldState): void {
     lix.dir = facesLeft ? -1 : 1;
     becomeFaller(lix);
     lix.frame = 4;
+    lix.store();
     lix.report({ type: "spawned" });
   }
 }
@@ -96,12 +94,10 @@ function withinRecord(coordinate: number): number {
 
 /** Step 5. Returns whether any flinger acted. */
 function runFirstPass(lix: Lix): boolean {
-  const { places, length } = roster;
+  const { places, length } = roster.fusesAndBatters;
   let flingerActed = false;
   for (let i = 0; i < length; i++) {
-    lix.at = places[i];
-    lix.encounters = 0;
-    lix.switchOff(FLAGS_OF_ONE_TICK);
+    lix.load(places[i]);
     if (lix.fuse > 0) burnFuse(lix);
     if (isIn(PLODERS, lix.activity) || isAboutToStrike(lix)) {
       act(lix);
@@ -111,32 +107,42 @@ function runFirstPass(lix: Lix): boolean {
   return flingerActed;
 }
 
-function applyFlings(lix: Lix): void {
-  for (let i = 0; i < roster.length; i++) {
-    lix.at = roster.places[i];
-    applyFling(lix);
+function applyFlings({ records, actor: lix }: WorldState): void {
+  const { places, length } = roster.everyone;
+  for (let i = 0; i < length; i++) {
+    if ((records[places[i] + FLAGS] & FLUNG) === 0) continue;
+    applyFling(lix.load(places[i]));
+    lix.store();
   }
 }
 
-/** Every lix acts once in a tick, in the pass of the class that it has when that pass reaches it (TK3). */
-function runPass(lix: Lix, activities: ActivitySet): void {
-  const { places, length } = roster;
+/** A lix acts in the pass of the class that it has when that pass reaches it (TK3). */
+function runPass(lix: Lix, { places, length }: LixList, activities: ActivitySet): void {
   for (let i = 0; i < length; i++) {
-    lix.at = places[i];
-    if (isIn(activities, lix.activity) && !lix.has(Flag.hasActed)) act(lix);
+    lix.load(places[i]);
+    if (isIn(activities, lix.activity)) act(lix);
   }
+}
+
+/** Whoever has not acted by now is peaceful. */
+function runPeacefulPass(world: WorldState): void {
+  stroll(world, roster.everyone, roster.peaceful);
+  const { places, length } = roster.peaceful;
+  for (let i = 0; i < length; i++) act(world.actor.load(places[i]));
 }
 
 /** LG2. */
 function act(lix: Lix): void {
-  lix.switchOn(Flag.hasActed);
+  if (!lix.takeTurn()) return;
   lix.meetMarks();
   JOBS[lix.activity](lix);
-  if (lix.healthy && isPastAnEdge(lix)) lix.die("edge", Activity.nothing);
+  if (isPastAnEdge(lix) && lix.healthy) lix.die("edge", Activity.nothing);
   if (lix.encounters !== 0) meetGadgets(lix);
+  lix.store();
 }
 
 /** LG3. */
 function isPastAnEdge({ x, y, activity, grid }: Lix): boolean {
-  return y <= -2 || y >= grid.height + (activity === Activity.floater ? 23 : 15) || x <= -4 || x >= grid.width + 4;
+  if (y >= grid.height + 15) return activity !== Activity.floater || y >= grid.height + 23;
+  return y <= -2 || x <= -4 || x >= grid.width + 4;
 }

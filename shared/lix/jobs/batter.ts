@@ -2,9 +2,11 @@ import { Activity } from "../activities.js";
 import { addFling } from "../fling.js";
 import type { Lix } from "../lix.js";
 import { Flag } from "../lix-record.js";
-import { roster } from "../roster.js";
+import { affectOthers } from "../roster.js";
 import { becomeFaller } from "./faller.js";
 import { becomeWalker } from "./walker.js";
+
+const REACH_PIXELS = 27;
 
 /** Such a batter acts in the first pass, with the other flingers (TK2). */
 export function isAboutToStrike(lix: Lix): boolean {
@@ -18,24 +20,18 @@ export function bat(lix: Lix): void {
   } else if (lix.frame === 9) {
     becomeWalker(lix);
   } else {
-    if (isAboutToStrike(lix)) strike(lix);
+    if (isAboutToStrike(lix)) lix.report({ type: "batted", hits: affectOthers(lix, REACH_PIXELS, hit) });
     lix.frame++;
   }
 }
 
 /** BAT2 and BAT3. */
-function strike(lix: Lix): void {
-  const other = lix.world.target;
-  let hits = 0;
-  for (let i = 0; i < roster.length; i++) {
-    other.at = roster.places[i];
-    if (other.at === lix.at || !other.healthy || !reaches(lix, other)) continue;
-    const isOwn = other.team === lix.team;
-    if (isOwn && lix.has(Flag.flung) && isAboutToStrike(other)) continue;
-    addFling(other, 10 * lix.dir, -12, isOwn);
-    hits++;
-  }
-  lix.report({ type: "batted", hits });
+function hit(lix: Lix, other: Lix): boolean {
+  if (!other.healthy || !reaches(lix, other)) return false;
+  const isOwn = other.team === lix.team;
+  if (isOwn && lix.has(Flag.flung) && isAboutToStrike(other)) return false;
+  addFling(other, 10 * lix.dir, -12, isOwn);
+  return true;
 }
 
 /** It reaches further for a blocker, whose field keeps it at a distance. */

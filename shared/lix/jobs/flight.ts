@@ -26,6 +26,9 @@ const OBSTACLE = rows(-10, -1);
 const OVERHEAD = rows(-12);
 const SHINS = rows(-2, 0);
 
+/** A fall through a torus may never end, and `fallen` has only 16 bits. */
+const FALLEN_PIXELS_MAX = 10_000;
+
 /** What is noted before each step of a path, in case the step is taken back (FLY3). */
 const noted = { x: 0, y: 0, fallen: 0, encounters: 0 };
 
@@ -33,6 +36,7 @@ const noted = { x: 0, y: 0, fallen: 0, encounters: 0 };
 export function fly(lix: Lix): void {
   const { activity } = lix;
   lix.speedX += lix.speedX & 1;
+  if (lix.fallen > FALLEN_PIXELS_MAX) lix.fallen = FALLEN_PIXELS_MAX;
   followPath(lix);
   if (lix.activity !== activity) return;
   applyGravity(lix);

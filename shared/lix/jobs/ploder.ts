@@ -2,13 +2,14 @@ import { Activity } from "../activities.js";
 import { addFling } from "../fling.js";
 import type { Lix } from "../lix.js";
 import { Flag } from "../lix-record.js";
-import { roster } from "../roster.js";
+import { affectOthers } from "../roster.js";
 import { EXPLOSION, IMPLOSION } from "../terrain/shapes.js";
 
 /** With several colors, a fuse goes off in the tick after it has reached this. With one, it goes off at once. */
 export const FUSE_TICKS = 75;
 
 const BLAST_RADIUS_PIXELS = 58;
+const BLAST_BELOW_FOOT_PIXELS = 4;
 
 /** LA6. */
 export function lightFuse(lix: Lix, ploder: "imploder" | "exploder"): void {
@@ -35,27 +36,24 @@ export function implode(lix: Lix): void {
   lix.become(Activity.nothing);
 }
 
-/** EXP1 and EXP2. */
+/** EXP1. */
 export function explode(lix: Lix): void {
-  const { x, y, team, grid, world } = lix;
-  world.queue.remove(EXPLOSION, x, y);
-  const other = world.target;
-  for (let i = 0; i < roster.length; i++) {
-    other.at = roster.places[i];
-    const u = grid.distanceX(x, other.x);
-    const v = grid.distanceY(y + 4, other.y);
-    if (u * u + v * v <= BLAST_RADIUS_PIXELS ** 2 && other.healthy) blast(other, u, v, other.team === team);
-  }
+  lix.world.queue.remove(EXPLOSION, lix.x, lix.y);
+  affectOthers(lix, BLAST_RADIUS_PIXELS + BLAST_BELOW_FOOT_PIXELS, blast);
   lix.become(Activity.nothing);
 }
 
-/** EXP3. No fling is so near a rounding step that square roots could differ between machines. */
-function blast(lix: Lix, u: number, v: number, isOwn: boolean): void {
+/** EXP2 and EXP3. No fling is so near a rounding step that square roots could differ between machines. */
+function blast({ x, y, team, grid }: Lix, other: Lix): boolean {
+  const u = grid.distanceX(x, other.x);
+  const v = grid.distanceY(y + BLAST_BELOW_FOOT_PIXELS, other.y);
+  if (u * u + v * v > BLAST_RADIUS_PIXELS ** 2 || !other.healthy) return false;
   const distance = Math.sqrt(u * u + v * v);
   const falloff = distance * (distance + 20);
   const sideways = distance === 0 ? 0 : (350 * u) / falloff;
   const downward = distance === 0 ? 0 : (330 * v) / falloff;
-  addFling(lix, Math.floor(sideways + 0.5), Math.floor(downward + lift(downward) + 0.5), isOwn);
+  addFling(other, Math.floor(sideways + 0.5), Math.floor(downward + lift(downward) + 0.5), other.team === team);
+  return true;
 }
 
 function lift(downward: number): number {

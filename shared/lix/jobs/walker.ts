@@ -1,12 +1,17 @@
 import { Activity } from "../activities.js";
 import type { Lix } from "../lix.js";
 import { Flag } from "../lix-record.js";
+import { firstRow } from "../terrain/bitmap.js";
 import { becomeAscender } from "./ascender.js";
 import { becomeClimber } from "./climber.js";
 import { becomeFaller } from "./faller.js";
 
 /** The highest wall that a walker gets over. */
 const STEP_PIXELS_MAX = 12;
+/** How far it goes down for each gap. It falls the rest of the three deepest. */
+const STEP_DOWN_PIXELS = [0, 1, 2, 3, 4, 5, 6, 3, 4, 2];
+/** A stride reads one column of cells, from this row down. So bit 12 is dy = 1. */
+const COLUMN_TOP = -11;
 
 /** Gives a runner if the lix can run (WAL1). */
 export function becomeWalker(lix: Lix): void {
@@ -38,35 +43,44 @@ export function run(lix: Lix): void {
 
 /** WAL4. Frame 0 comes only after the walker skill, and the lix then stays where it is. */
 function stride(lix: Lix): void {
-  if (lix.frame === 0) {
-    followGround(lix);
-  } else if (lix.wall(2) <= STEP_PIXELS_MAX) {
-    lix.ahead(2);
-    followGround(lix);
-  } else if (lix.has(Flag.canClimb) && !lix.anySolid(0, -12, -1)) {
-    becomeClimber(lix);
-  } else {
-    lix.turn();
-    followGround(lix);
+  if (lix.frame !== 0) {
+    const ahead = lix.cells(2, COLUMN_TOP);
+    if (wallIn(ahead) > STEP_PIXELS_MAX) {
+      if (lix.has(Flag.canClimb) && !lix.anySolid(0, -12, -1)) {
+        becomeClimber(lix);
+        return;
+      }
+      lix.turn();
+    } else if (!lix.pinned) {
+      lix.ahead(2);
+      followGround(lix, ahead);
+      return;
+    }
   }
+  followGround(lix, lix.cells(0, COLUMN_TOP));
 }
 
-/** WAL5. */
-function followGround(lix: Lix): void {
-  const wall = lix.wall(0);
-  if (wall > STEP_PIXELS_MAX) return;
-  if (wall >= 6) becomeAscender(lix);
-  else if (wall >= 1) lix.up(wall);
-  else stepDown(lix);
+/** WAL5, given the column in which the lix is. */
+function followGround(lix: Lix, column: number): void {
+  const wall = wallIn(column);
+  if (wall === 0) stepDown(lix, gapIn(column));
+  else if (wall <= 5) lix.up(wall);
+  else if (wall <= STEP_PIXELS_MAX) becomeAscender(lix);
 }
 
-function stepDown(lix: Lix): void {
-  const gap = lix.gap(9);
-  if (gap <= 6) {
-    lix.down(gap);
-    return;
-  }
-  const drop = gap === 9 ? 2 : gap - 4;
+function stepDown(lix: Lix, gap: number): void {
+  if (gap === 0) return;
+  const drop = STEP_DOWN_PIXELS[gap];
   lix.down(drop);
-  becomeFaller(lix, drop);
+  if (drop < gap) becomeFaller(lix, drop);
+}
+
+/** The height of the solid run that stands on the ground level, up to 13 (LT4). */
+function wallIn(column: number): number {
+  return Math.clz32(~(column << 19));
+}
+
+/** The rows of air under the foot, up to 9 (LT5). */
+function gapIn(column: number): number {
+  return firstRow((column >> 13) | (1 << 9));
 }

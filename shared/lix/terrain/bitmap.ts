@@ -13,11 +13,14 @@ const EMPTY_CHUNK = new Int32Array(CHUNK_SIZE);
  * That turns a lix's questions about walls and gaps into a few operations on a word.
  */
 export class Bitmap {
-  constructor(
-    readonly grid: Grid,
-    /** Row by row. Each begins with one word for each of its columns. Rows below the map are 0. */
-    public chunks: Int32Array[],
-  ) {}
+  declare readonly grid: Grid;
+  /** Row by row. Each begins with one word for each of its columns. Rows below the map are 0. */
+  declare chunks: Int32Array[];
+
+  constructor(grid: Grid, chunks: Int32Array[]) {
+    this.grid = grid;
+    this.chunks = chunks;
+  }
 
   static unpack(grid: Grid, { indexes, words }: PackedBitmap): Bitmap {
     const chunks = Array.from({ length: grid.chunkCount }, (): Int32Array => EMPTY_CHUNK);
@@ -27,41 +30,43 @@ export class Bitmap {
 
   /** The strip of column x that begins in row y, anywhere on or off the map (TM5). */
   strip(x: number, y: number): number {
-    const column = this.grid.columnRead(x);
-    return this.wrappedStrip(column, column, y);
+    const { grid } = this;
+    const column = grid.columnRead(x);
+    const top = grid.wrapY(y);
+    const bits = this.plainStrip(column, top);
+    return grid.torusY && top + CHUNK_SIZE > grid.height ? bits | this.plainStrip(column, top - grid.height) : bits;
   }
 
   /** The same for a cell: column x together with the one to its right (TM7). */
   cellStrip(x: number, y: number): number {
-    if ((x & 1) === 0 && x >= 0 && x + 1 < this.grid.width) return this.wrappedStrip(x, x + 1, y);
+    const { grid, chunks } = this;
+    const isInside = x >= 0 && x + 1 < grid.width && y >= 0 && y + 32 < grid.height;
+    if (!isInside || x & 1) return this.cellStripAtEdge(x, y);
+    const index = grid.chunkAt(x, y);
+    const upper = chunks[index];
+    const lower = chunks[index + grid.chunksAcross];
+    const left = x & 31;
+    return joinWords(upper[left] | upper[left + 1], lower[left] | lower[left + 1], y);
+  }
+
+  private cellStripAtEdge(x: number, y: number): number {
     return this.strip(x, y) | this.strip(x + 1, y);
   }
 
-  private wrappedStrip(left: number, right: number, y: number): number {
-    const { grid } = this;
-    const top = grid.wrapY(y);
-    const bits = this.plainStrip(left, right, top);
-    if (!grid.torusY || top + CHUNK_SIZE <= grid.height) return bits;
-    return bits | this.plainStrip(left, right, top - grid.height);
+  private plainStrip(x: number, y: number): number {
+    const index = this.grid.chunkAt(x, y);
+    return joinWords(this.word(index, x), this.word(index + this.grid.chunksAcross, x), y);
   }
 
-  /** Joins two columns that lie in the same chunks. */
-  private plainStrip(left: number, right: number, y: number): number {
-    const { chunks } = this;
-    const upper = this.grid.chunkAt(left, y);
-    const lower = upper + this.grid.chunksAcross;
-    const shift = y & 31;
-    let bits = 0;
-    if (upper >= 0 && upper < chunks.length) {
-      const chunk = chunks[upper];
-      bits = (chunk[left & 31] | chunk[right & 31]) >>> shift;
-    }
-    if (shift !== 0 && lower >= 0 && lower < chunks.length) {
-      const chunk = chunks[lower];
-      bits |= (chunk[left & 31] | chunk[right & 31]) << (32 - shift);
-    }
-    return bits | 0;
+  private word(index: number, x: number): number {
+    return index >= 0 && index < this.chunks.length ? this.chunks[index][x & 31] : 0;
   }
+}
+
+/** The strip that begins in row y of the upper word and ends in the lower. */
+function joinWords(upper: number, lower: number, y: number): number {
+  // JavaScript takes a shift by 32 for one by 0, so this one is made in two parts.
+  return (upper >>> (y & 31)) | ((lower << 1) << (31 - (y & 31)));
 }
 
 /** Sets the bit of each pixel, given row by row, whose value is at least `least`. */

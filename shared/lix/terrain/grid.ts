@@ -5,30 +5,32 @@ export const CHUNK_SIZE = 32;
 
 /** A map's size and wrapping, and how it is cut into chunks. */
 export class Grid {
-  readonly width: number;
-  readonly height: number;
-  readonly torusX: boolean;
-  readonly torusY: boolean;
-  readonly chunksAcross: number;
-  readonly chunksDown: number;
-  readonly chunkCount: number;
+  declare readonly width: number;
+  declare readonly height: number;
+  declare readonly torusX: boolean;
+  declare readonly torusY: boolean;
+  declare readonly chunksAcross: number;
+  declare readonly chunkCount: number;
 
   constructor({ width, height, torusX, torusY }: Pick<LevelSettings, "width" | "height" | "torusX" | "torusY">) {
-    this.width = width;
-    this.height = height;
+    this.width = width | 0;
+    this.height = height | 0;
+    this.chunksAcross = (width + CHUNK_SIZE - 1) >> 5;
+    this.chunkCount = this.chunksAcross * ((height + CHUNK_SIZE - 1) >> 5);
     this.torusX = torusX;
     this.torusY = torusY;
-    this.chunksAcross = (width + CHUNK_SIZE - 1) >> 5;
-    this.chunksDown = (height + CHUNK_SIZE - 1) >> 5;
-    this.chunkCount = this.chunksAcross * this.chunksDown;
+  }
+
+  holds(x: number, y: number): boolean {
+    return x >= 0 && x < this.width && y >= 0 && y < this.height;
   }
 
   wrapX(x: number): number {
-    return this.torusX ? wrap(x, this.width) : x;
+    return (x >= 0 && x < this.width) || !this.torusX ? x : wrap(x, this.width);
   }
 
   wrapY(y: number): number {
-    return this.torusY ? wrap(y, this.height) : y;
+    return (y >= 0 && y < this.height) || !this.torusY ? y : wrap(y, this.height);
   }
 
   /** The column that is read for any x: the edge columns go on forever (TM5). */
@@ -52,11 +54,13 @@ export class Grid {
 
   /** The shorter way, with its sign (LM7). */
   distanceX(from: number, to: number): number {
-    return this.torusX ? shortest(to - from, this.width) : to - from;
+    const distance = to - from;
+    return 2 * Math.abs(distance) > this.width && this.torusX ? otherWay(distance, this.width) : distance;
   }
 
   distanceY(from: number, to: number): number {
-    return this.torusY ? shortest(to - from, this.height) : to - from;
+    const distance = to - from;
+    return 2 * Math.abs(distance) > this.height && this.torusY ? otherWay(distance, this.height) : distance;
   }
 
   /** Whether x is inside a span of columns (LM8). */
@@ -76,12 +80,10 @@ export class Grid {
 }
 
 function wrap(position: number, length: number): number {
-  if (position >= 0 && position < length) return position;
   const rest = (position % length) | 0;
   return rest < 0 ? rest + length : rest;
 }
 
-function shortest(distance: number, length: number): number {
-  if (2 * distance > length) return distance - length;
-  return 2 * distance < -length ? distance + length : distance;
+function otherWay(distance: number, length: number): number {
+  return distance > 0 ? distance - length : distance + length;
 }

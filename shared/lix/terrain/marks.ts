@@ -18,21 +18,27 @@ const PAGE_PIXELS = CHUNK_SIZE * CHUNK_SIZE;
 
 /** The marks that the gadgets' trigger areas leave on each pixel (LG1). They never change. */
 export class Marks {
-  constructor(
-    private readonly grid: Grid,
-    /** For each chunk, its page counted from 1, or 0 if it has no mark. */
-    readonly pageOfChunk: Uint16Array,
-    /** Each page has a chunk's pixels, row by row. */
-    readonly pages: Uint16Array,
-  ) {}
+  declare private readonly grid: Grid;
+  /** For each chunk, its page counted from 1, or 0 if it has no mark. */
+  declare readonly pageOfChunk: Uint16Array;
+  /** Each page has a chunk's pixels, row by row. */
+  declare readonly pages: Uint16Array;
+
+  constructor(grid: Grid, pageOfChunk: Uint16Array, pages: Uint16Array) {
+    this.grid = grid;
+    this.pageOfChunk = pageOfChunk;
+    this.pages = pages;
+  }
 
   /** For a foot, which is off the map only where the map does not wrap. */
   at(x: number, y: number): number {
-    const { grid } = this;
-    if (y < 0 || y >= grid.height) return 0;
-    const column = grid.columnRead(x);
-    const page = this.pageOfChunk[grid.chunkAt(column, y)];
-    return page === 0 ? 0 : this.pages[(page - 1) * PAGE_PIXELS + pixelInPage(column, y)];
+    if (!this.grid.holds(x, y)) return this.offTheMap(x, y);
+    const page = this.pageOfChunk[this.grid.chunkAt(x, y)];
+    return page === 0 ? 0 : this.pages[(page - 1) * PAGE_PIXELS + pixelInPage(x, y)];
+  }
+
+  private offTheMap(x: number, y: number): number {
+    return y < 0 || y >= this.grid.height ? 0 : this.at(this.grid.columnRead(x), y);
   }
 }
 

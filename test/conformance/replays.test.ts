@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { runCli } from "../support/cli.js";
+import { CONFORMANCE_DIR, describeWithReference, LIX_DIR, readTable } from "../support/reference.js";
+
+const VERIFY_TIMEOUT_MS = 900_000;
+
+/** A JSON value as the tables write it. */
+const asCell = (value: unknown) => (value === null ? "-" : String(value));
+
+// The real command plays them, on both cores: the test runner's module loader would slow the physics several times.
+describeWithReference("Lix's recorded games", () => {
+  describe.each(["proofs", "matches"])("%s.tsv", (table) => {
+    const folder = join(CONFORMANCE_DIR, table);
+    const rows = readTable(`${table}.tsv`);
+    const results = new Map();
+
+    beforeAll(async () => {
+      const { stdout, stderr } = await runCli(["verify", folder, "--lix", LIX_DIR, "--json"]);
+      expect(stderr).toBe("");
+      for (const line of stdout.trimEnd().split("\n")) {
+        const result = JSON.parse(line);
+        results.set(result.file, result);
+      }
+    }, VERIFY_TIMEOUT_MS);
+
+    test.each(rows)("$replay", ({ replay, checkpoints, ...columns }) => {
+      const result = results.get(join(folder, replay));
+      expect(result.checkpoints, JSON.stringify(result.problems)).toEqual(checkpoints.split(","));
+      expect(Object.fromEntries(Object.keys(columns).map((name) => [name, asCell(result[name])]))).toEqual(columns);
+      expect(result.ok).toBe(table === "matches" || columns.verdict === "solved");
+    });
+  });
+});
