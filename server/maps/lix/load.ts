@@ -55,7 +55,8 @@ export function loadSource({ file, tiles }: MapSource, available?: TileFiles): L
   const built = filesFitLimits(tiles, report)
     ? report.attempt(() => buildLevel(file, { files: tiles, decode: decodeTile, catalog }, report))
     : undefined;
-  return { ...built, problems: report.problems() };
+  const problems = report.problems();
+  return built ? { ...built, problems } : { problems };
 }
 
 /** Goes by the images' headers, before any is inflated. */
@@ -63,10 +64,11 @@ function filesFitLimits(tiles: MapSource["tiles"], report: Report): boolean {
   const budget = new Budget();
   return Object.entries(tiles).every(([path, bytes]) =>
     report.attempt(() => {
-      const { width = 0, height = 0 } = readPngHeader(bytes) ?? {};
+      const { width = 0, height = 0, bitsPerPixel = 0 } = readPngHeader(bytes) ?? {};
       budget.charge(LIMITS.tileBytes, bytes.length);
       enforce(LIMITS.imageSide, Math.max(width, height));
-      budget.charge(LIMITS.imagePixels, width * height);
+      // Color with 16 bits a channel takes twice the time and memory.
+      budget.charge(LIMITS.imagePixels, width * height * (bitsPerPixel > 32 ? 2 : 1));
       return true;
     }, path),
   );

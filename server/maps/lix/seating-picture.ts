@@ -9,7 +9,8 @@ import { drawScene } from "./scene.js";
 const BLACK = rgba(0, 0, 0);
 const WHITE = rgba(255, 255, 255);
 const GREY = rgba(96, 96, 96);
-const SHADE = rgba(0, 0, 0, 80);
+const DARK_RED = rgba(144, 24, 24);
+const SHADE = rgba(0, 0, 0, 100);
 /** These tell starting positions apart. Which color gets which position is drawn for each match. */
 const POSITION_TINTS = [
   rgba(255, 214, 64),
@@ -22,7 +23,7 @@ const POSITION_TINTS = [
   rgba(208, 192, 160),
 ];
 /** Labels grow with the map, so that they can be read when all of it is on a screen. */
-const MAP_PIXELS_PER_DOT = 560;
+const MAP_PIXELS_PER_DOT = 400;
 const LABEL_TRIES = 24;
 const LABELS_AVOIDED_MAX = 256;
 
@@ -37,16 +38,17 @@ export function drawSeating(built: BuiltLevel, colorCount: number): Picture {
   const picture = drawScene(built);
   for (let index = 0; index < picture.pixels.length; index++)
     picture.pixels[index] = blend(SHADE, picture.pixels[index]);
-  const scale = Math.max(2, Math.round(Math.max(picture.width, picture.height) / MAP_PIXELS_PER_DOT));
+  const scale = Math.max(2, Math.round(Math.sqrt(picture.pixels.length) / MAP_PIXELS_PER_DOT));
 
   const taken: Rectangle[] = [];
   const labels = listMarkers(built.level, colorCount).map((marker) => {
     const label = drawLabel(marker, scale);
     const place = findPlace(label, marker, taken.slice(-LABELS_AVOIDED_MAX), picture);
     taken.push(place);
-    drawPointer(picture, marker, place, scale);
-    return { label, place };
+    return { marker, label, place };
   });
+  // Last to first, so that a hatch in play shows on top of a dropped one in the same spot.
+  for (const { marker, place } of labels.toReversed()) drawPointer(picture, marker, place, scale);
   for (const { label, place } of labels) paint(picture, label, place);
   return picture;
 }
@@ -76,7 +78,7 @@ function drawLabel({ name, positions }: Marker, scale: number): Picture {
   const plates =
     positions.length > 0
       ? [drawPlate(name, BLACK, WHITE, scale), ...letters]
-      : [drawPlate(name, WHITE, GREY, scale), drawPlate("off", WHITE, GREY, scale)];
+      : [drawPlate(name, WHITE, GREY, scale), drawPlate("off", WHITE, DARK_RED, scale)];
   const label = blankPicture(
     plates.reduce((sum, { width }) => sum + width, 2),
     plates[0].height + 2,

@@ -14,8 +14,11 @@ export function isTooLarge(level: Level): boolean {
 /** Reports what would spoil a match on the finished map. */
 export function checkLevel(level: Level, gadgets: readonly GadgetPlacement[], report: Report): void {
   const { width, height, hatches, goals } = level;
-  if (hatches.length === 0)
-    report.error("no-hatch", undefined, "there is no hatch; place a tile whose name ends in .H");
+  if (hatches.length === 0) {
+    const isEmpty = gadgets.length === 0 && level.terrain.every((pixel) => pixel === AIR);
+    const cause = isEmpty ? "the level is empty and has no hatch" : "there is no hatch";
+    report.error("no-hatch", undefined, `${cause}; place a tile whose name ends in .H`);
+  }
   if (goals.length === 0) {
     report.warn("no-goal", undefined, "there is no goal, so nobody can score; place a tile whose name ends in .G");
   }

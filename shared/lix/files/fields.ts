@@ -8,7 +8,7 @@ const CLEAR_NUMBER = /^([+\-−]?)(\d+)(?:[.,]00?)?$/;
 const TYPO_DISTANCE_MAX = 3;
 
 /** What Lix makes of any field (LF8). */
-export function lixNumber(field: string): number {
+function lixNumber(field: string): number {
   let value = 0;
   for (const byte of new TextEncoder().encode(field.replaceAll("-", ""))) value = (value * 10 + byte - 48) | 0;
   return field.includes("-") ? -value | 0 : value;

@@ -2,7 +2,7 @@ import type { LevelSettings } from "../level.js";
 import { noteKeyCase, readNumber, readValue, warnOfUnknownKey } from "./fields.js";
 import type { Space } from "./geometry.js";
 import { DISPLAY_KEYS, LEVEL_KEYS, REPLAY_KEYS, RETIRED_KEYS, SKILL_BY_FILE_NAME } from "./keys.js";
-import { enforce, LIMITS } from "./limits.js";
+import { Budget, enforce, LIMITS } from "./limits.js";
 import { type Line, noteIndent, readLines } from "./lines.js";
 import { quote, Report } from "./report.js";
 import { type NumberSetting, SettingsReader, type TextSetting } from "./settings.js";
@@ -38,9 +38,9 @@ export function parseLevel(file: Uint8Array, report: Report): LevelText {
   const settings = new SettingsReader();
   const statements: Statement[] = [];
   let space = settings.space();
-  let placements = 0;
-  for (const line of readLines(file, report, LIMITS.levelLines)) {
-    if (line.type === ":") enforce(LIMITS.placements, ++placements, line.number);
+  const budget = new Budget();
+  for (const line of readLines(file, report)) {
+    chargeLine(line, budget);
     const statement = line.type === ":" ? readTileLine(line, space, report) : readSetting(line, report);
     if (!statement) continue;
     noteIndent(line, report);
@@ -59,8 +59,10 @@ export function outlineLevel(file: Uint8Array): LevelOutline | undefined {
   const tileCounts = new Map<string, number>();
   const isLevel = unheard.attempt(() => {
     enforce(LIMITS.levelBytes, file.length);
+    const budget = new Budget();
     let hasSetting = false;
-    for (const line of readLines(file, unheard, LIMITS.levelLines)) {
+    for (const line of readLines(file, unheard)) {
+      chargeLine(line, budget);
       if (line.type === ":") {
         const name = line.tileName();
         tileCounts.set(name, (tileCounts.get(name) ?? 0) + 1);
@@ -73,7 +75,12 @@ export function outlineLevel(file: Uint8Array): LevelOutline | undefined {
     return hasSetting || tileCounts.size > 0;
   });
   // A file past a limit counts as a level, so that its author gets to see the refusal.
-  return isLevel === false ? undefined : { settings: settings.finish(unheard), tileCounts };
+  return isLevel === false ? undefined : { settings: settings.finish(new Report("level")), tileCounts };
+}
+
+function chargeLine({ type, number }: Line, budget: Budget): void {
+  if (type === ":") budget.charge(LIMITS.placements, 1, number);
+  else if (type === "$" || type === "#") budget.charge(LIMITS.settings, 1, number);
 }
 
 function readSetting(line: Line, report: Report): TextSetting | NumberSetting | undefined {

@@ -1,5 +1,5 @@
 import { decodeText } from "../../text/decode.js";
-import { enforce, type Limit } from "./limits.js";
+import { enforce, LIMITS } from "./limits.js";
 import type { Report } from "./report.js";
 
 const LINE_TYPES = "$#:+!";
@@ -59,18 +59,13 @@ function isSeparator(code: number): boolean {
 }
 
 /** The lines of a level, definition or replay, however it was saved. Blank lines and comments are left out. */
-export function* readLines(file: Uint8Array, report: Report, lineLimit?: Limit): Generator<Line> {
-  const text = readText(file, report);
-  let filledLines = 0;
-  for (let start = 0, number = 1; start < text.length; number++) {
-    const lineFeed = text.indexOf("\n", start);
-    const end = lineFeed < 0 ? text.length : lineFeed;
-    const trimmed = end === start ? "" : text.slice(start, end).trim();
-    if (trimmed !== "") {
-      if (lineLimit) enforce(lineLimit, ++filledLines, number);
-      if (LINE_TYPES.includes(trimmed[0])) yield new Line(trimmed, number, text[start] !== trimmed[0], report);
-    }
-    start = end + 1;
+export function* readLines(file: Uint8Array, report: Report): Generator<Line> {
+  const lines = splitLines(file, report);
+  for (let index = 0; index < lines.length; index++) {
+    const text = lines[index].trim();
+    if (text === "" || !LINE_TYPES.includes(text[0])) continue;
+    enforce(LIMITS.lineLength, text.length, index + 1);
+    yield new Line(text, index + 1, lines[index][0] !== text[0], report);
   }
 }
 
@@ -79,13 +74,16 @@ export function noteIndent(line: Line, report: Report): void {
   if (line.indented) report.lixDiffers(line.number, "it skips indented lines");
 }
 
-function readText(file: Uint8Array, report: Report): string {
+function splitLines(file: Uint8Array, report: Report): string[] {
   const { text, encoding, hasByteOrderMark } = decodeText(file);
   if (encoding !== "UTF-8") report.lixDiffers(undefined, `it reads only UTF-8, and this is ${encoding}`);
   else if (hasByteOrderMark) report.lixDiffers(1, "it skips a first line that starts with a byte order mark");
-  if (!/\r[^\r\n]/.test(text)) return text;
-  report.lixDiffers(undefined, "it does not end a line at a carriage return without a line feed");
-  return text.split("\r\n").join("\n").split("\r").join("\n");
+  const hasLoneReturn = /\r[^\r\n]/.test(text);
+  if (hasLoneReturn) report.lixDiffers(undefined, "it does not end a line at a carriage return without a line feed");
+  const lines = text.split(hasLoneReturn ? /\r\n?|\n/ : "\n", LIMITS.lines.max + 2);
+  if (lines.at(-1) === "") lines.pop();
+  enforce(LIMITS.lines, lines.length);
+  return lines;
 }
 
 /** A user's text on one line, with nothing that could end the line or steer a terminal. */

@@ -20,6 +20,7 @@ export function resolveNoOverwrite(terrain: readonly Placement[], space: Space, 
       list.push(entry);
       continue;
     }
+    budget.charge(LIMITS.noOverwrite, 1, entry.placement.line);
     const selected = selectForMerge(list, entry, space, budget);
     if (selected.length > 0) list = merge(list, selected, space, budget, entry.placement.line);
     list.unshift(entry);

@@ -5,6 +5,7 @@ import type { Lineup, LineupPlayer } from "../../race/lineup.js";
 import { isPermutation } from "../../race/seating.js";
 import { didYouMean, noteKeyCase, readNumber, warnOfUnknownKey } from "./fields.js";
 import { mod } from "./geometry.js";
+import { enforce, LIMITS } from "./limits.js";
 import { cutToBytes, type Line, plainText } from "./lines.js";
 import { quote, type Report } from "./report.js";
 
@@ -33,11 +34,13 @@ export function readPlayerNumber(line: Line, report: Report): number {
 /** Gathers who plays from a replay's `+` lines and its permutation (RP4 to RP10). */
 export class LineupReader {
   private readonly players = new Map<number, LineupPlayer>();
+  private lineCount = 0;
   private permutation?: { readonly text: string; readonly line: number };
 
   constructor(private readonly report: Report) {}
 
   takePlayerLine(line: Line): void {
+    enforce(LIMITS.playerLines, ++this.lineCount, line.number);
     const written = `+${line.word()}`;
     const key = written.toUpperCase();
     if (!KEYS.includes(key)) {

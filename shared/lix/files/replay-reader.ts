@@ -2,6 +2,7 @@ import { type Input, NUKE } from "../../race/course.js";
 import { hasErrors, type Problem } from "../../race/problem.js";
 import type { Recording } from "../../race/recording.js";
 import type { Facing, LixAction } from "../actions.js";
+import type { Skill } from "../skills.js";
 import { didYouMean, noteKeyCase, readNumber, warnOfUnknownKey } from "./fields.js";
 import { LEVEL_KEYS, REPLAY_KEYS, RETIRED_KEYS, SKILL_BY_FILE_NAME } from "./keys.js";
 import { enforce, LIMITS } from "./limits.js";
@@ -9,14 +10,19 @@ import { type Line, noteIndent, plainText, readLines } from "./lines.js";
 import { LineupReader, readPlayerNumber } from "./replay-players.js";
 import { quote, Report } from "./report.js";
 
-/** A lone player's nukes before this tick are removed (RP19). */
-const FIRST_LONE_NUKE_TICK = 61;
-
 const FACING_BY_VERB = new Map<string, Facing | undefined>([
   ["ASSIGN", undefined],
   ["ASSIGN_LEFT", "left"],
   ["ASSIGN_RIGHT", "right"],
 ]);
+
+/** A long replay repeats these few fields, so each is split only once. */
+const USUAL_ACTIONS = new Map(
+  [...FACING_BY_VERB.keys()]
+    .flatMap((verb) => [...SKILL_BY_FILE_NAME.keys()].map((skillName) => `${verb}=${skillName}`))
+    .concat("NUKE")
+    .map((field) => [field, splitAction(field)]),
+);
 
 export interface LixReplay {
   readonly problems: readonly Problem[];
@@ -41,7 +47,7 @@ function readParts(file: Uint8Array, report: Report): Omit<LixReplay, "problems"
   const level = new EmbeddedLevel();
   let mapPath: string | undefined;
   let hasHeader = false;
-  for (const line of readLines(file, report, LIMITS.replayLines)) {
+  for (const line of readLines(file, report)) {
     noteIndent(line, report);
     if (line.type === "+") players.takePlayerLine(line);
     else if (line.type === "!") {
@@ -58,14 +64,8 @@ function readParts(file: Uint8Array, report: Report): Omit<LixReplay, "problems"
   if (!hasHeader && !players.hasPlayers && inputs.length === 0) {
     report.error("not-a-replay", undefined, "this is no replay: it has no header, no +PLAYER line and no input");
   }
-  const lineup = players.finish();
-  const kept = lineup.players.length > 1 ? inputs : inputs.filter((input) => !isEarlyNuke(input));
-  kept.sort((a, b) => a.tick - b.tick || a.player - b.player);
-  return { recording: { lineup, inputs: kept }, mapPath, embeddedMap: level.toFile() };
-}
-
-function isEarlyNuke({ tick, action }: Input<LixAction>): boolean {
-  return action.type === "nuke" && tick < FIRST_LONE_NUKE_TICK;
+  inputs.sort((a, b) => a.tick - b.tick || a.player - b.player);
+  return { recording: { lineup: players.finish(), inputs }, mapPath, embeddedMap: level.toFile() };
 }
 
 /** Undefined if the line belongs to the level. */
@@ -98,14 +98,18 @@ function readInput(line: Line, report: Report): Input<LixAction> | undefined {
   return { tick, player, action };
 }
 
+/** RP12. */
+function splitAction(field: string): { written: string; verb: string; skillName: string; skill?: Skill } {
+  const [written, skillName = ""] = field.split("=", 2);
+  return { written, verb: written.toUpperCase(), skillName, skill: SKILL_BY_FILE_NAME.get(skillName.toUpperCase()) };
+}
+
 function readAction(line: Line, report: Report): LixAction | undefined {
   const field = line.word();
-  const [written, skillName = ""] = field.split("=", 2);
-  const verb = written.toUpperCase();
+  const { written, verb, skillName, skill } = USUAL_ACTIONS.get(field) ?? splitAction(field);
   if (verb === "NUKE" || FACING_BY_VERB.has(verb)) noteKeyCase(written, verb, line, report);
   if (verb === "NUKE") return NUKE;
 
-  const skill = SKILL_BY_FILE_NAME.get(skillName.toUpperCase());
   if (!skill) {
     // Old replays changed the spawn interval, and Lix has since dropped those lines without a word.
     if (verb === "SPAWNINT") return undefined;

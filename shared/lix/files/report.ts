@@ -1,5 +1,5 @@
 import type { Problem } from "../../race/problem.js";
-import { LimitPassed } from "./limits.js";
+import { enforce, LIMITS, LimitPassed } from "./limits.js";
 
 const PROBLEMS_PER_CODE_MAX = 100;
 const QUOTE_LENGTH_MAX = 80;
@@ -11,6 +11,7 @@ type Message = string | (() => string);
 /** Collects the problems of one file, and keeps their number small whatever the file holds. */
 export class Report {
   private readonly found: Problem[] = [];
+  private count = 0;
   private readonly tallies = new Map<string, { severity: Problem["severity"]; count: number }>();
   private readonly differences = new Map<string, { line?: number; count: number }>();
 
@@ -43,7 +44,7 @@ export class Report {
     } catch (error) {
       if (!(error instanceof LimitPassed)) throw error;
       const message = file === undefined ? error.message : `${quote(file)}: ${error.message}`;
-      this.add("error", `limit/${error.limit.name}`, error.line, message);
+      this.found.push(problem("error", `limit/${error.limit.name}`, error.line, message));
       return undefined;
     }
   }
@@ -63,6 +64,7 @@ export class Report {
   }
 
   private add(severity: Problem["severity"], code: string, line: number | undefined, message: Message): void {
+    enforce(LIMITS.problems, ++this.count, line);
     const tally = this.tallies.get(code) ?? { severity, count: 0 };
     this.tallies.set(code, tally);
     if (severity === "error") tally.severity = severity;

@@ -86,7 +86,7 @@ export class SettingsReader {
   }
 
   private text(key: string): string {
-    return plainText(cutToBytes(this.texts.get(key) ?? "", TEXT_BYTES_MAX));
+    return plainText(cutToBytes(this.texts.get(key)?.normalize("NFC") ?? "", TEXT_BYTES_MAX));
   }
 
   private clamped(key: keyof typeof RANGES, report?: Report, max: number = RANGES[key].max): number {
