@@ -3,11 +3,12 @@ import { once } from "node:events";
 import { createServer, type Server as HttpServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineRoom, defineServer, LocalDriver, LocalPresence, matchMaker } from "@colyseus/core";
+import { defineRoom, defineServer, matchMaker } from "@colyseus/core";
 import { Encoder } from "@colyseus/schema";
 import { type Logger, pino } from "pino";
 import { LIST_ROOM, MATCH_ROOM } from "../shared/protocol/messages.js";
 import { drawPermutation, TICKS_PER_SECOND } from "../shared/race/index.js";
+import { takeMembership } from "./cluster/membership.js";
 import { createApp } from "./http/app.js";
 import { allowsOrigin } from "./http/callers.js";
 import { asRefusal } from "./http/rooms.js";
@@ -25,6 +26,10 @@ import { Store } from "./store/store.js";
 
 // Room for the state of a full room. Colyseus would grow it by itself, but with a warning on the console.
 Encoder.BUFFER_SIZE = 40 * 1024;
+
+/** Longer than a proxy's or a client's own, so that the server never closes a connection that they are about to use. */
+const KEEP_ALIVE_MS = 75_000;
+const LEAVE_WAIT_MS = 3000;
 
 /** What only a program that embeds the server can set, and no client. */
 export interface ServerHooks {
@@ -91,26 +96,31 @@ export async function startServer(options: ServerOptions = {}): Promise<RunningS
     });
     cleanUps.push(hall.stop);
 
-    const http = createServer();
+    const membership = await takeMembership(settings, hall, logger);
+    const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
     const colyseus = defineServer({
       rooms: {
         [MATCH_ROOM]: defineRoom(MatchRoom, { hall } as never).filterBy(["openTo", "mapId"]),
         [LIST_ROOM]: defineRoom(ListRoom, { hall }),
       },
       transport: createTransport(http, { ...settings, allowsOrigin: (request) => allowsOrigin(request, settings) }),
-      presence: new LocalPresence(),
-      driver: new LocalDriver(),
+      ...membership.colyseus,
       logger: logger.child({ part: "colyseus" }),
       greet: false,
       gracefullyShutdown: false,
     });
     cleanUps.push(async () => {
-      await colyseus.gracefullyShutdown(false);
-      http.closeAllConnections();
+      const left = Promise.allSettled([membership.leave(), colyseus.gracefullyShutdown(false)]);
+      // While Redis is down, neither ends.
+      await Promise.race([left, sleep(LEAVE_WAIT_MS, undefined, { ref: false })]);
+      http.close().closeAllConnections();
     });
     await listen(http, colyseus.listen(settings.port, settings.host), settings);
     // Colyseus's own routes have no limits, so express takes every request, matchmaking too.
-    http.removeAllListeners("request").on("request", createApp({ settings, hall, store, library, metrics }));
+    http
+      .removeAllListeners("request")
+      .on("request", createApp({ settings, hall, store, library, metrics, membership }));
+    await membership.announce();
     const stopRecovering = recoverMatches(store, library, logger);
     cleanUps.push(stopRecovering);
 

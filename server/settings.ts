@@ -40,6 +40,14 @@ export const SETTINGS = z.strictObject({
   databaseUrl: url(/^postgres(ql)?$/, "postgres://user:password@host/database")
     .optional()
     .describe("a Postgres database to use instead of SQLite"),
+  redisUrl: url(/^rediss?$/, "redis://host:6379")
+    .optional()
+    .describe("makes a cluster of all processes that share it and Postgres"),
+  nodeName: z
+    .string()
+    .regex(/^[a-z0-9]{1,20}$/, "expected up to 20 small letters and digits")
+    .optional()
+    .describe("in a cluster, the name by which the proxy knows this process"),
   secret: secret.optional().describe("signs guest identities; without it, one is made and stored"),
   operatorToken: secret.optional().describe("frees a load test from the limits for one address"),
   retentionDays: whole(1, 100_000).optional().describe("remove matches after this many days, except records"),
@@ -88,7 +96,10 @@ export function variableOf(name: string): string {
 
 /** Fills in the defaults. The error names each wrong setting, but not its value, which may be a secret. */
 export function readSettings(given: Readonly<Record<string, unknown>>): Settings {
-  const parsed = SETTINGS.safeParse(given);
+  const parsed = SETTINGS.refine(({ redisUrl, databaseUrl }) => !redisUrl || databaseUrl, {
+    path: ["redisUrl"],
+    error: "a cluster needs Postgres too: set DATABASE_URL",
+  }).safeParse(given);
   if (parsed.success) return parsed.data;
   const explain = ({ path: [name], message }: z.core.$ZodIssue): string =>
     typeof name === "string" ? `${flagOf(name)} (${variableOf(name)}): ${message}` : message;

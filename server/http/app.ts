@@ -2,6 +2,7 @@ import cors from "cors";
 import express, { type Express } from "express";
 import type { ServerInfo } from "../../shared/protocol/http.js";
 import { PROTOCOL_VERSION } from "../../shared/protocol/messages.js";
+import type { Membership } from "../cluster/membership.js";
 import type { MapLibrary } from "../maps/library.js";
 import type { Hall } from "../match/hall.js";
 import type { Metrics } from "../metrics.js";
@@ -22,9 +23,10 @@ export interface AppParts {
   readonly store: Store;
   readonly library: MapLibrary;
   readonly metrics: Metrics;
+  readonly membership: Membership;
 }
 
-export function createApp({ settings, hall, store, library, metrics }: AppParts): Express {
+export function createApp({ settings, hall, store, library, metrics, membership }: AppParts): Express {
   const { publicUrl, defaultMap, uploadBytesMax, uploadsPerHour, uploadTotalBytesMax } = settings;
   const info: ServerInfo = {
     version: VERSION,
@@ -41,7 +43,7 @@ export function createApp({ settings, hall, store, library, metrics }: AppParts)
 
   app.get("/healthz", (_, response) => void response.json({ ok: true }));
   app.get("/readyz", (_, response) => {
-    const reason = hall.draining ? "The server is about to stop." : store.fault;
+    const reason = hall.draining ? "The server is about to stop." : (store.fault ?? membership.fault);
     response.status(reason === undefined ? 200 : 503).json({ ok: reason === undefined, reason });
   });
   app.get("/metrics", async (_, response) => {
@@ -56,7 +58,7 @@ export function createApp({ settings, hall, store, library, metrics }: AppParts)
   // Colyseus's SDK asks with credentials, though the server sets no cookie.
   app.use(["/api", "/matchmake"], cors({ origin: true, credentials: true, maxAge: 3600 }));
   app.get("/api/info", (_, response) => void response.json(info));
-  app.use(roomRoutes({ settings, hall, store }));
+  app.use(roomRoutes({ settings, hall, store, membership }));
   app.use(mapRoutes({ library, uploadBytesMax, uploadsPerHour, uploadTotalBytesMax }));
   app.use(historyRoutes({ store, writeReplay: (source, recording) => library.writeReplay(source, recording) }));
   app.use("/api", unknownRoute);

@@ -12,6 +12,8 @@ import {
   splitCode,
   withCode,
 } from "../../shared/protocol/messages.js";
+import { routeTo } from "../cluster/address.js";
+import type { Membership } from "../cluster/membership.js";
 import type { Admission } from "../match/gated-room.js";
 import { newGroup } from "../match/group.js";
 import type { Hall } from "../match/hall.js";
@@ -34,15 +36,17 @@ export interface RoomRouteOptions {
   readonly settings: Settings;
   readonly hall: Hall;
   readonly store: Store;
+  readonly membership: Membership;
 }
 
 /** Colyseus's matchmaking, behind the checks that its own route lacks, and the list of rooms. */
-export function roomRoutes({ settings, hall, store }: RoomRouteOptions): Router {
+export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptions): Router {
   const requests = new RateLimiterMemory(REQUESTS_PER_ADDRESS);
   /** By address: rooms that are being created, and so are not listed yet. */
   const creating = new Map<string, number>();
 
   async function pacedCaller(request: Request): Promise<Caller> {
+    if (membership.fault !== undefined) throw new Refusal("room/unavailable", membership.fault, 503);
     const caller = callerOf(request, settings);
     if (caller.address === undefined) return caller;
     await requests.consume(caller.address).catch(() => {
@@ -128,7 +132,7 @@ export function roomRoutes({ settings, hall, store }: RoomRouteOptions): Router 
       throw new Refusal("room/unknown", message, ErrorCode.MATCHMAKE_NO_HANDLER);
     }
     const { ticket } = keysOf(admission.arrival.token);
-    return { ...reservation, processId: withTicket(reservation.processId ?? "", ticket) };
+    return routeTo({ ...reservation, processId: withTicket(reservation.processId ?? "", ticket) });
   }
 
   const router = express.Router();

@@ -54,16 +54,22 @@ export class Hall {
     return [...this.rooms].filter(({ phase }) => phase && phase !== "lobby" && phase !== "finished").length;
   }
 
-  /** Throws a `Refusal` if the process should take no new room. */
-  needSpace(): void {
+  /** A finished room costs next to nothing, and closes soon. */
+  get roomsInUse(): number {
+    return [...this.rooms].filter(({ phase }) => phase !== "finished").length;
+  }
+
+  /** Why the process takes no new room just now. */
+  refusalOfRooms(): Refusal | undefined {
     if (this.draining)
-      throw new Refusal("server/stopping", "The server is about to stop, and takes no new rooms.", 503);
-    if ([...this.rooms].filter(({ phase }) => phase !== "finished").length >= this.options.limits.roomsMax) {
-      throw new Refusal("server/full", "The server has all the rooms that it can take. Try again in a while.", 503);
+      return new Refusal("server/stopping", "The server is about to stop, and takes no new rooms.", 503);
+    if (this.roomsInUse >= this.options.limits.roomsMax) {
+      return new Refusal("server/full", "The server has all the rooms that it can take. Try again in a while.", 503);
     }
     if (this.recentlyLate.filter(Boolean).length >= RECENT_TICKS / 2) {
-      throw new Refusal("server/full", "The server is too busy for another room. Try again in a while.", 503);
+      return new Refusal("server/full", "The server is too busy for another room. Try again in a while.", 503);
     }
+    return undefined;
   }
 
   /** Throws a `Refusal` if the address has all its connections. No address stands for one that is exempt. */

@@ -255,7 +255,13 @@ export class Match {
       loadTest: rules.loadTest,
       room: notes,
     };
-    this.run = this.createRun(header, notes, services.journal.begin(header, this.map.source));
+    const log = services.journal.begin(header, this.map.source);
+    try {
+      this.run = this.createRun(header, notes, log);
+    } catch (error) {
+      log.discard();
+      throw error;
+    }
     this.run.start();
   }
 

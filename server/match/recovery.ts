@@ -7,6 +7,7 @@ import type { SavedMatch } from "./journal.js";
 import type { RoomOrigin } from "./room.js";
 
 const CLAIM_EVERY_MS = 1000;
+const RETRY_MS = 10_000;
 
 /** Rebuilds the matches that no process runs any more, now and from then on, until the returned function is called. */
 export function recoverMatches(store: Store, library: MapLibrary, logger: Logger): () => void {
@@ -19,7 +20,8 @@ export function recoverMatches(store: Store, library: MapLibrary, logger: Logger
       await matchMaker.handleCreateRoom(MATCH_ROOM, origin);
     } catch (err) {
       logger.error({ err, matchId: saved.header.matchId }, "could not rebuild a match");
-      saved.log.release();
+      // It stays in the journal, but held for a while, or it would fail anew every second.
+      setTimeout(() => saved.log.release(), RETRY_MS).unref();
     }
   }
 

@@ -107,7 +107,8 @@ export class MatchRoom extends GatedRoom<{ state: MatchState; metadata: Listing 
 
   private async create({ mapId, rules, group }: RoomPlan): Promise<void> {
     const { hall } = this;
-    hall.needSpace();
+    const refusal = hall.refusalOfRooms();
+    if (refusal) throw refusal;
     hall.rooms.add(this);
     const matchId = randomUUID();
     this.logger = hall.logger.child({ matchId, roomId: this.roomId });

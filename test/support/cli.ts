@@ -3,11 +3,14 @@ import { join } from "node:path";
 
 export const PROJECT_ROOT = join(import.meta.dirname, "../..");
 
-/** Node's arguments for the `lixrace` command: the build that `npm test` has just made, or else the source. */
-export const CLI_ARGS =
-  process.env.npm_lifecycle_event === "test"
-    ? [join(PROJECT_ROOT, "dist/server/cli/main.js")]
-    : ["--import", join(PROJECT_ROOT, "node_modules/tsx/dist/loader.mjs"), join(PROJECT_ROOT, "server/cli/main.ts")];
+const justBuilt =
+  process.env.npm_lifecycle_event === "test" ? join(PROJECT_ROOT, "dist/server/cli/main.js") : undefined;
+const built = process.env.LIXRACE_TEST_CLI ?? justBuilt;
+
+/** Node's arguments for the `lixrace` command: a named build, the one that `npm test` has just made, or the source. */
+export const CLI_ARGS = built
+  ? [built]
+  : ["--import", join(PROJECT_ROOT, "node_modules/tsx/dist/loader.mjs"), join(PROJECT_ROOT, "server/cli/main.ts")];
 
 export function spawnCli(args: string[], options: { env?: Record<string, string>; cwd?: string } = {}) {
   return spawn(process.execPath, [...CLI_ARGS, ...args], {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { tmpdir } from "node:os";
@@ -31,7 +31,7 @@ describe("creating and joining", () => {
   test("an unknown or broken map refuses the room with the cause, and harms no other room", async () => {
     const maps = mkdtempSync(join(tmpdir(), "lixrace-maps-"));
     onTestFinished(() => rmSync(maps, { recursive: true }));
-    writeFileSync(join(maps, "broken.txt"), "#SIZE_X 320\n:nobody/tile: 0 0\n");
+    writeFileSync(join(maps, "broken.txt"), `${readFileSync("maps/first-steps.txt")}:nobody/tile: 0 0\n`);
     const client = await serve({ maps });
     const other = await plainClient(server.url, "create", "match");
     await expect(plainClient(server.url, "create", "match", { map: "../../etc/passwd" })).rejects.toMatchObject({
