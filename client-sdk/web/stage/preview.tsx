@@ -4,6 +4,7 @@ import type { Api } from "../../sdk/index.js";
 import type { MapKey } from "./content.js";
 import { Lens, type Pen } from "./lens.js";
 import { sketchLevel } from "./lix/sketch.js";
+import { sketchWorld } from "./party/sketch.js";
 import { drawLandmark, type Sketch } from "./sketch.js";
 import { useLoading } from "./use-loading.js";
 
@@ -18,7 +19,9 @@ export interface MapPreviewProps {
 export function MapPreview({ api, map, colors }: MapPreviewProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { value: sketch, hasFailed } = useLoading(map.hash, () => sketchLevel(api, map.hash));
+  const { value: sketch, hasFailed } = useLoading(map.hash, () =>
+    (map.kind === "party" ? sketchWorld : sketchLevel)(api, map.hash),
+  );
   useLayoutEffect(() => {
     const [room, target] = [frame.current, canvas.current];
     if (!sketch || !room || !target) return;

@@ -9,6 +9,8 @@ import { LixScene } from "./lix/scene.js";
 import { SkillBar } from "./lix/skill-bar.js";
 import type { EventFeed } from "./match-events.js";
 import { Panel } from "./panel.js";
+import { PartyBar } from "./party/party-bar.js";
+import { PartyScene } from "./party/scene.js";
 import type { Scene, SceneHost } from "./scene.js";
 import { useLoading } from "./use-loading.js";
 
@@ -22,7 +24,8 @@ export interface StageProps extends Script {
 /** Browser tests find things on the screen through this property of the canvas. */
 export type StageCanvas = HTMLCanvasElement & { director?: Director };
 
-async function prepareScene(api: Api, { hash }: MapKey): Promise<(host: SceneHost) => Scene> {
+async function prepareScene(api: Api, { kind, hash }: MapKey): Promise<(host: SceneHost) => Scene> {
+  if (kind === "party") return (host) => new PartyScene(host);
   const art = await loadLevelArt(api, hash);
   return (host) => new LixScene(host, art);
 }
@@ -77,6 +80,7 @@ function Controls({ director, scene }: { readonly director: Director; readonly s
     <>
       <Panel director={director} kind={scene.kind}>
         {scene instanceof LixScene && <SkillBar scene={scene} {...shared} changed={() => director.refresh()} />}
+        {scene instanceof PartyScene && <PartyBar scene={scene} {...shared} />}
       </Panel>
       {director.showsControls && (
         <ControlsDialog kind={scene.kind} preferences={preferences} onClose={() => director.command("controls")} />

@@ -1,7 +1,7 @@
 import type { Color } from "../../../sdk/index.js";
-import { COLOR_LOOKS } from "../../theme.js";
+import { COLOR_LOOKS, MARK_SIZE } from "../../theme.js";
 import type { Pen } from "../lens.js";
-import { darker, drawMark, INK, lighter, line, oval, PAPER, placed, rimOf, shape } from "../paint.js";
+import { darker, INK, lighter, line, oval, PAPER, placed, rimOf, shape } from "../paint.js";
 
 // A lix is a bean with a sprout on its head. It faces right, and counts in map pixels from the ground under its foot.
 
@@ -73,7 +73,8 @@ export function drawFigure(pen: Pen, pose: Pose, dress: Dress): void {
     drawBody(pen, pose, dress, skin);
   });
   pose.holding?.(pen, fill);
-  drawArm(pen, joint(-3.2, 0.6), hands[1], lighter(fill, 0.15), skin.rim);
+  // An arm that reaches forward begins in front, so as to hide neither the face nor the mark.
+  drawArm(pen, joint(hands[1][0] > middleX + 2 ? 3.9 : -3.4, 0.8), hands[1], lighter(fill, 0.15), skin.rim);
   pen.restore();
 }
 
@@ -104,7 +105,10 @@ function drawBody(pen: Pen, { face = "calm", sway = 0 }: Pose, dress: Dress, { f
   shape(pen, BODY, fill);
   shape(pen, BODY_SHADE, shade);
   shape(pen, BODY, undefined, rim, 0.8);
-  drawMark(pen, dress.color, 0.9, 2.7, 4.6);
+  // In its own dark ink, a mark would look like a mouth.
+  placed(pen, -1.7, 0.2, 0, 5 / MARK_SIZE, () =>
+    shape(pen, COLOR_LOOKS[dress.color].mark, PAPER, darker(fill, 0.7), 1.3),
+  );
   if (dress.canRun) shape(pen, "M-4.7-1.6Q0 .2 4.8-.9L4.9 .3Q0 1.5-4.8-.1Z", "#7ff0ff", INK, 0.45);
   if (dress.canClimb) shape(pen, "M-4.6-3.4C-4.6-9.4 4-9.6 4.3-5.6L6-5.3L5.8-4.7Q0-5.2-4.6-3.4Z", "#f4f1ea", INK, 0.65);
   if (dress.canClimb) shape(pen, "M-1.2-7.7Q-2.2-6.2-2-4.6", undefined, "#ff6a2b", 1.3);

@@ -116,7 +116,7 @@ function exiter(frame: number): Pose {
 function climber(frame: number): Pose {
   const step = (frame + 4) % 8;
   const reach = between(step, [0, 0], [4, 1], [7, 0]);
-  const [high, low]: Spot[] = pair(1.4, -12 - 6.5 * reach, 1.2, -11.5 + 2 * reach);
+  const [high, low]: Spot[] = pair(2, -12 - 6.5 * reach, 1.8, -10.5 + 2 * reach);
   const leadsNear = (frame + 4) % 16 < 8;
   return {
     shift: [-3.6, -2 * reach],

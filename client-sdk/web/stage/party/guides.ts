@@ -1,0 +1,57 @@
+import { type PartySight, pathTo } from "../../../sdk/index.js";
+import { COLOR_LOOKS } from "../../theme.js";
+import type { Point } from "../camera.js";
+import type { Lens } from "../lens.js";
+import { drawBrackets, drawLabel, INK, oval, PAPER } from "../paint.js";
+import { drawExit, drawPortal, drawTown, drawVehicle, middleOf } from "./features.js";
+import { TILE } from "./motifs.js";
+import { actingTile, type Outlook, STEPS } from "./reins.js";
+
+/** Everything in a place that stays on its tile. */
+export function drawFixtures(lens: Lens, { course, sight }: Outlook): void {
+  const { tick, timeIsUp } = course.race;
+  for (const town of sight.towns) lens.around(middleOf(town), TILE, drawTown);
+  for (const portal of sight.portals) lens.around(middleOf(portal), TILE, (pen) => drawPortal(pen, portal.auto, tick));
+  for (const exit of sight.exits)
+    lens.around(middleOf(exit), 2 * TILE, (pen) => drawExit(pen, exit.colors, !timeIsUp, tick));
+  for (const { name, facing, ...tile } of sight.vehicles)
+    lens.around(middleOf(tile), TILE, (pen) => drawVehicle(pen, name, facing));
+  for (const town of sight.towns) drawCaption(lens, town, town.name);
+}
+
+export function drawCaption(lens: Lens, { x, y }: Point, text: string): void {
+  lens.sign({ x: (x + 0.5) * TILE, y: (y + 1) * TILE }, 200, (pen) => drawLabel(pen, text, 0, 9, 13));
+}
+
+export function drawTileCursor(lens: Lens, tile: Point, color: string): void {
+  lens.around(middleOf(tile), TILE, (pen) => drawBrackets(pen, TILE / 2 - 1, TILE / 2 - 1, color, 1.4));
+}
+
+/** Dots along the way to a tile. False if there is none. */
+export function drawWay(lens: Lens, { course, team, sight }: Outlook, goal: Point): boolean {
+  const path = pathTo(course, team, goal.x, goal.y);
+  let tile = actingTile(sight) ?? goal;
+  for (const command of path.slice(0, -1)) {
+    if (command.verb !== "step") break;
+    tile = { x: tile.x + STEPS[command.direction].x, y: tile.y + STEPS[command.direction].y };
+    lens.around(middleOf(tile), 4, (pen) => oval(pen, 0, 0, 2, 2, PAPER, INK));
+  }
+  return path.length > 0;
+}
+
+/** The most notable thing on a tile, in words. */
+export function describeTile(sight: PartySight, { x, y }: Point): string | undefined {
+  const { place, terrains } = sight;
+  const here = <Thing extends Point>(things: readonly Thing[]): Thing | undefined =>
+    things.find((thing) => thing.x === x && thing.y === y);
+  const creature = here([
+    ...sight.npcs,
+    ...sight.members.flatMap((member) => (member.at ? [{ ...member, ...member.at, hostile: true }] : [])),
+  ]);
+  const [portal, exit] = [here(sight.portals), here(sight.exits)];
+  if (creature) return creature.hostile ? `${creature.name} · ${creature.hp}/${creature.hpMax}` : creature.name;
+  if (exit) return `Exit of ${exit.colors.map((color) => COLOR_LOOKS[color].label).join(", ")}`;
+  if (portal) return portal.to.place === place.name ? "Portal" : `To ${portal.to.place}`;
+  if (here(sight.towns) || x < 0 || y < 0 || x >= place.width || y >= place.height) return undefined;
+  return here(sight.vehicles)?.name ?? terrains[place.terrain[y * place.width + x]].name;
+}

@@ -1,0 +1,137 @@
+import type { JSX } from "preact";
+import { CONTROL_MODES, type Color, type Command, type ControlMode } from "../../../sdk/index.js";
+import { Icon, type IconName, Portrait } from "../icon.js";
+import type { KeyCommand } from "../keys.js";
+import { placed } from "../paint.js";
+import type { Preferences } from "../preferences.js";
+import { Tool } from "../tool.js";
+import { drawMember } from "./creatures.js";
+import type { PartyScene, PartyStatus } from "./scene.js";
+
+const MODES: Readonly<Record<ControlMode, readonly [name: string, help: string]>> = {
+  follow: ["Follow", "In rooms and combats, the leader acts and the others follow. A portal needs this mode."],
+  solo: ["Solo", "One member acts, and the others wait."],
+  "round-robin": ["In turn", "The members act in turn."],
+};
+
+const DEEDS: readonly (readonly [key: KeyCommand & IconName, name: string, help: string, verbs: Command["verb"][]])[] =
+  [
+    ["attack", "Attack", "Strikes an enemy on the next tile. Walking into one does, too.", ["attack"]],
+    ["enter", "Enter", "Takes the portal, town or vehicle on this tile.", ["enter", "board"]],
+    ["leave", "Leave", "Leaves the vehicle on this tile.", ["leave-vehicle"]],
+    ["turn", "Turn", "Turns the vehicle clockwise.", ["turn"]],
+    ["wait", "Wait", "Lets the enemies and followers move.", ["wait"]],
+    ["blink", "Blink", "Takes one member to any free tile of a dungeon room.", ["blink"]],
+  ];
+
+interface PartyBarProps {
+  readonly scene: PartyScene;
+  readonly color: Color;
+  readonly plays: boolean;
+  readonly preferences: Preferences;
+}
+
+type PartProps = PartyBarProps & { readonly status: PartyStatus };
+
+export function PartyBar(props: PartyBarProps): JSX.Element | null {
+  const { scene, plays, preferences } = props;
+  const { status } = scene;
+  if (!status) return null;
+  const { message } = status;
+  return (
+    <>
+      <div class="stage-messages" role="status">
+        {message && (
+          <p key={message.shownAt} class={message.isRefusal ? "stage-refusal" : undefined}>
+            {message.text}
+          </p>
+        )}
+      </div>
+      <Members {...props} status={status} />
+      <fieldset class="stage-modes" aria-label="Control mode">
+        {CONTROL_MODES.map((mode) => (
+          <Tool
+            key={mode}
+            name={MODES[mode][0]}
+            help={MODES[mode][1]}
+            cap={preferences.cap("party", "mode")}
+            pressed={mode === status.mode}
+            disabled={!plays}
+            onPress={() => scene.order({ verb: "mode", mode })}
+          >
+            {MODES[mode][0]}
+          </Tool>
+        ))}
+      </fieldset>
+      {plays && <Deeds {...props} status={status} />}
+    </>
+  );
+}
+
+function Members({ scene, color, plays, preferences, status }: PartProps): JSX.Element {
+  return (
+    <fieldset class="stage-members" aria-label="Members">
+      {status.members.map(({ name, hp, hpMax, damage, blinks }, member) => (
+        <Tool
+          key={member}
+          class={hp === 0 ? "stage-spent" : undefined}
+          name={name}
+          detail={`${hp} of ${hpMax} hit points`}
+          help={`Deals ${damage} damage.${blinks > 0 ? ` Blinks left: ${blinks}.` : ""}`}
+          cap={preferences.cap("party", "member")}
+          pressed={member === status.actor}
+          disabled={!plays || hp === 0}
+          onPress={() => scene.choose(member)}
+        >
+          <span class="stage-vitals">
+            <Portrait
+              key={color}
+              width={18}
+              height={25}
+              draw={(pen) => placed(pen, 9, 24.5, 0, 1, () => drawMember(pen, color, name, member))}
+            />
+            {hp}
+          </span>
+          <meter min={0} max={hpMax} low={hpMax / 3} optimum={hpMax} value={hp} />
+          <span class="stage-cap">{name}</span>
+        </Tool>
+      ))}
+    </fieldset>
+  );
+}
+
+function Deeds({ scene, preferences, status }: PartProps): JSX.Element {
+  const anyBlinks = status.members.some(({ blinks }) => blinks > 0);
+  return (
+    <fieldset class="stage-deeds" aria-label="Actions">
+      {DEEDS.filter(([key]) => key !== "blink" || anyBlinks).map(([key, name, help, verbs]) => (
+        <Tool
+          key={key}
+          class={verbs.some((verb) => status.verbs.includes(verb)) ? undefined : "stage-spent"}
+          {...{ name, help }}
+          cap={preferences.cap("party", key)}
+          pressed={key === "blink" ? status.aimsBlink : undefined}
+          onPress={() => scene.command(key)}
+        >
+          <Icon name={key} />
+          <span>{name}</span>
+          <span class="stage-cap">{preferences.cap("party", key)}</span>
+        </Tool>
+      ))}
+      {status.teleports.map(({ name, usesLeft }) => (
+        <Tool
+          key={name}
+          class={usesLeft > 0 && status.verbs.includes("teleport") ? undefined : "stage-spent"}
+          name={`Teleport: ${name}`}
+          help="Takes the whole party to a fixed place."
+          cap={preferences.cap("party", "teleport")}
+          onPress={() => scene.order({ verb: "teleport", name })}
+        >
+          <Icon name="teleport" />
+          <span>{name}</span>
+          <span class="stage-cap">{usesLeft} left</span>
+        </Tool>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,288 @@
+import {
+  type AnyEvent,
+  type Color,
+  type Command,
+  isPartyCourse,
+  type OutcomeEvent,
+  type PartySight,
+  possibleCommands,
+  sightOf,
+} from "../../../sdk/index.js";
+import { COLOR_LOOKS } from "../../theme.js";
+import { clamp, type Point } from "../camera.js";
+import { Effects } from "../effects.js";
+import type { KeyCommand } from "../keys.js";
+import type { Lens } from "../lens.js";
+import { drawBadge, drawLabel, drawPointer, GOLD, INK, oval } from "../paint.js";
+import type { Moment, Scene, SceneHost } from "../scene.js";
+import { Cast } from "./cast.js";
+import { middleOf } from "./features.js";
+import { areaOf, Ground } from "./ground.js";
+import { describeTile, drawCaption, drawFixtures, drawTileCursor, drawWay } from "./guides.js";
+import { TILE } from "./motifs.js";
+import { actingTile, HEADINGS, type Outlook, Reins, STEPS } from "./reins.js";
+
+export interface Message {
+  readonly text: string;
+  readonly isRefusal: boolean;
+  readonly shownAt: number;
+}
+
+export interface PartyStatus extends Pick<PartySight, "mode" | "actor" | "teleports"> {
+  readonly members: readonly Omit<PartySight["members"][number], "at">[];
+  /** Those that would be carried out now. */
+  readonly verbs: readonly Command["verb"][];
+  readonly aimsBlink: boolean;
+  readonly message: Message | undefined;
+}
+
+const MESSAGE_MS = 4000;
+const ZOOM_RANGE = [1.25, 2.25] as const;
+const CAMERA_LAG_MS = 120;
+/** The outcomes of commands that were carried out. */
+const DEEDS: readonly OutcomeEvent["code"][] = ["success", "entered-dungeon", "fought-combat"];
+const ENDINGS = {
+  finished: "The party has reached an exit.",
+  dead: "The whole party is dead.",
+  resigned: "The party has resigned.",
+};
+
+/** A party race on the stage. It shows the place where one party is. */
+export class PartyScene implements Scene {
+  readonly kind = "party";
+  outlook: Outlook | undefined;
+  private readonly reins = new Reins((command) => this.host.act({ type: "command", ...command }));
+  private readonly effects = new Effects();
+  private readonly cast = new Cast(this.effects);
+  private place: { key: string; ground: Ground; thumbnail: HTMLCanvasElement } | undefined;
+  private moment: Moment | undefined;
+  private verbs: readonly Command["verb"][] = [];
+  private seenTick: number | undefined;
+  private message: Message | undefined;
+  /** The tile that a blink would go to, while the player picks one. */
+  private blinkTile: Point | undefined;
+  /** Where the party stood when the player moved the view. The camera waits until it moves on. */
+  private leftAt: string | undefined;
+
+  constructor(private readonly host: SceneHost) {}
+
+  get scrollsFreely(): boolean {
+    return !this.moment?.plays;
+  }
+
+  get status(): PartyStatus | undefined {
+    if (!this.outlook) return undefined;
+    const { mode, actor, teleports, members, status } = this.outlook.sight;
+    const ending =
+      status === "waiting" || status === "racing" ? undefined : { text: ENDINGS[status], isRefusal: false, shownAt: 0 };
+    const { verbs, blinkTile, message = ending } = this;
+    return {
+      mode,
+      actor,
+      teleports,
+      members: members.map(({ at, ...member }) => member),
+      verbs,
+      aimsBlink: !!blinkTile,
+      message,
+    };
+  }
+
+  advance(moment: Moment): boolean {
+    const { course, ghost, team, now } = moment;
+    const elapsedMs = now - (this.moment?.now ?? now);
+    this.moment = moment;
+    if (!course || !isPartyCourse(course)) return false;
+    const isNew = course !== this.outlook?.course || team !== this.outlook.team || course.race.tick !== this.seenTick;
+    const outlook = isNew || !this.outlook ? this.look({ course, team, sight: sightOf(course, team) }) : this.outlook;
+    const { sight } = outlook;
+    if (moment.plays && !moment.countingDown) this.reins.advance(outlook, this.blinkTile ? [] : moment.held, now);
+    if (this.message && now - this.message.shownAt > MESSAGE_MS) this.message = undefined;
+    const ghostSight = ghost && isPartyCourse(ghost) ? sightOf(ghost, 0) : undefined;
+    const isWalking = this.cast.advance(
+      sight,
+      this.color,
+      ghostSight?.place.name === sight.place.name ? ghostSight : undefined,
+      now,
+    );
+    this.followParty(sight, elapsedMs);
+    return this.effects.advance(now) || isWalking || (moment.plays && moment.countingDown);
+  }
+
+  draw(lens: Lens): void {
+    const { outlook, moment, place } = this;
+    if (!outlook || !moment || !place) return;
+    const { sight } = outlook;
+    place.ground.draw(lens);
+    drawFixtures(lens, outlook);
+    const hovered = moment.pointer && this.tileAt(moment.pointer);
+    const goal = this.blinkTile ?? this.reins.errand?.tile ?? hovered;
+    if (moment.plays && goal) {
+      drawTileCursor(lens, goal, this.blinkTile ? "#c58bff" : drawWay(lens, outlook, goal) ? GOLD : "#b5aacf");
+    }
+    this.cast.draw(lens);
+    this.effects.draw(lens);
+    const caption = hovered && describeTile(sight, hovered);
+    if (caption) drawCaption(lens, hovered, caption);
+    if (moment.plays && sight.status === "waiting" && sight.token) {
+      const { x, y } = middleOf(sight.token);
+      const fromBelow = this.host.camera.toScreen({ x, y }).y < 120;
+      const tip = { x, y: y + (fromBelow ? TILE : -TILE) / 2 };
+      lens.sign(tip, 100, (pen) => drawPointer(pen, this.color, "You start here", moment.now, fromBelow));
+    }
+    const title = sight.place.kind === "combat" ? `Fighting ${sight.place.name}` : sight.place.name;
+    drawLabel(lens.pen, title, lens.screen.width / 2, 20 * lens.pixelRatio, 17 * lens.pixelRatio);
+  }
+
+  drawMinimap(lens: Lens): void {
+    if (!this.outlook || !this.place) return;
+    const { sight } = this.outlook;
+    lens.pen.imageSmoothingEnabled = false;
+    lens.pen.drawImage(this.place.thumbnail, 0, 0, lens.screen.width, lens.screen.height);
+    const dot = (tile: Point, fill: string): void =>
+      lens.sign(middleOf(tile), 4, (pen) => oval(pen, 0, 0, 2, 2, fill, INK));
+    for (const tile of [...sight.towns, ...sight.portals]) dot(tile, "#ffffff");
+    for (const exit of sight.exits.filter(({ colors }) => colors.includes(this.color))) {
+      lens.sign(middleOf(exit), 8, (pen) => drawBadge(pen, this.color, 0, 0, 8));
+    }
+    for (const rival of sight.rivals) dot(rival, COLOR_LOOKS[rival.color].fill);
+    const own = actingTile(sight);
+    if (own) dot(own, COLOR_LOOKS[this.color].fill);
+  }
+
+  goHome(): void {
+    this.leftAt = undefined;
+  }
+
+  scrolled(): void {
+    this.leftAt = this.outlook && whereabouts(this.outlook.sight);
+  }
+
+  press(): boolean {
+    return false;
+  }
+
+  tap(at: Point): void {
+    const { outlook } = this;
+    if (!outlook || !this.moment?.plays) return;
+    if (this.blinkTile) this.blinkTo(this.tileAt(at));
+    else if (!this.reins.walkTo(this.tileAt(at), outlook)) this.say("No way leads there.", true);
+  }
+
+  command(key: KeyCommand, withShift = false): void {
+    const { outlook, blinkTile, moment } = this;
+    if (!outlook || !moment?.plays) return;
+    const direction = HEADINGS[key];
+    if (blinkTile && direction) {
+      this.blinkTile = { x: blinkTile.x + STEPS[direction].x, y: blinkTile.y + STEPS[direction].y };
+    } else if (key === "blink" && blinkTile) {
+      this.blinkTo(blinkTile);
+    } else if (key === "blink") {
+      this.aimBlink(outlook.sight);
+    } else {
+      this.blinkTile = undefined;
+      this.reins.press(key, withShift, outlook, moment.now);
+    }
+  }
+
+  /** For the panel's buttons. */
+  order(command: Command): void {
+    if (command.verb === "mode") this.host.act({ type: "command", ...command });
+    else this.reins.queue(() => command);
+  }
+
+  choose(member: number): void {
+    if (this.outlook) this.reins.choose(member, this.outlook.sight);
+  }
+
+  notice(event: AnyEvent): void {
+    if (event.type === "scored") this.host.play(event.scorers.includes(this.color) ? "score" : "rivalScore");
+    if (event.color !== this.color) return;
+    if (event.type === "died") this.host.play("death");
+    if (event.type === "scored" && this.cast.focus) this.effects.sparks(this.cast.focus, GOLD, 14, 36);
+    if (event.type !== "outcome" || event.code === "too-soon") return;
+    const isRefusal = !DEEDS.includes(event.code);
+    if (event.command?.verb === "attack" && !isRefusal) this.host.play("hit");
+    // A plain step is told well enough by the picture.
+    if (isRefusal || !/ moves \w+\.$/.test(event.message)) this.say(event.message, isRefusal);
+  }
+
+  private get color(): Color {
+    return this.outlook?.course.race.setup.teams[this.outlook.team].color ?? "garden";
+  }
+
+  private look(outlook: Outlook): Outlook {
+    const { course, team, sight } = outlook;
+    const { place } = sight;
+    this.outlook = outlook;
+    this.seenTick = course.race.tick;
+    const verbs = this.moment?.plays ? possibleCommands(course, team).map(({ verb }) => verb) : [];
+    this.verbs = [...new Set([...verbs, ...(canBlink(sight) ? (["blink"] as const) : [])])];
+    // Combats with NPCs of one name may be fought on different ground.
+    const key = [team, place.name, place.kind === "combat" ? Array.from(place.terrain) : ""].join();
+    if (key !== this.place?.key) this.enterPlace(key, sight);
+    return outlook;
+  }
+
+  private enterPlace(key: string, sight: PartySight): void {
+    const { camera } = this.host;
+    const ground = new Ground(sight.place, sight.terrains);
+    this.place = { key, ground, thumbnail: ground.thumbnail() };
+    this.blinkTile = undefined;
+    this.leftAt = undefined;
+    this.reins.drop();
+    this.cast.clear();
+    this.effects.clear();
+    camera.area = areaOf(sight.place);
+    // A margin of a tile is left for a click that leads over the edge.
+    const { width, height } = camera.screen;
+    const fitting = Math.min(width / (sight.place.width + 2), height / (sight.place.height + 2)) / TILE;
+    camera.zoomTo(Math.floor(clamp(fitting, ...ZOOM_RANGE) * 4) / 4);
+    camera.centerOn(middleOf(actingTile(sight) ?? { x: 0, y: 0 }));
+  }
+
+  private followParty(sight: PartySight, elapsedMs: number): void {
+    const { camera } = this.host;
+    const { focus } = this.cast;
+    if (this.leftAt !== whereabouts(sight)) this.leftAt = undefined;
+    if (!focus || this.leftAt !== undefined) return;
+    const from = camera.center;
+    camera.centerOn(focus);
+    const to = camera.center;
+    if (Math.hypot(to.x - from.x, to.y - from.y) < 0.5) return;
+    const share = 1 - Math.exp(-elapsedMs / CAMERA_LAG_MS);
+    camera.centerOn({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+  }
+
+  private tileAt(at: Point): Point {
+    const { x, y } = this.host.camera.toMap(at);
+    return { x: Math.floor(x / TILE), y: Math.floor(y / TILE) };
+  }
+
+  private aimBlink(sight: PartySight): void {
+    this.blinkTile = canBlink(sight) ? actingTile(sight) : undefined;
+    if (this.blinkTile) this.say("Click a tile to blink there, or steer to it and choose Blink again.", false);
+    else this.say("Only a member with a blink left can blink, and only in a dungeon room.", true);
+  }
+
+  /** A blink to where the member stands, or out of the room, calls it off. */
+  private blinkTo({ x, y }: Point): void {
+    const from = this.outlook && actingTile(this.outlook.sight);
+    this.blinkTile = undefined;
+    this.message = undefined;
+    if (x >= 0 && y >= 0 && (x !== from?.x || y !== from.y)) this.order({ verb: "blink", x, y });
+  }
+
+  private say(text: string, isRefusal: boolean): void {
+    this.message = { text, isRefusal, shownAt: performance.now() };
+    if (isRefusal) this.host.play("refuse");
+  }
+}
+
+function canBlink({ place, members, actor }: PartySight): boolean {
+  return place.kind === "dungeon" && actor !== null && members[actor].blinks > 0;
+}
+
+function whereabouts(sight: PartySight): string {
+  const tile = actingTile(sight);
+  return `${tile?.x},${tile?.y}`;
+}
