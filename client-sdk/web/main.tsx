@@ -1,5 +1,6 @@
 /// <reference types="vite/client" />
-import "@fontsource/pixelify-sans/latin-600.css";
+import "@fontsource/fredoka/400.css";
+import "@fontsource/fredoka/600.css";
 import "./styles/theme.css";
 import "./styles/base.css";
 import "./styles/page.css";

@@ -72,7 +72,7 @@ function MatchRow({ match }: { match: MatchSummary }): JSX.Element {
             <span key={color}>
               <Mark color={color} />
               <bdi>{players.flatMap((player) => (player.color === color ? [player.name] : [])).join(", ")}</bdi>
-              <b>{scoreText(score)}</b>
+              <b class="tag">{scoreText(score)}</b>
             </span>
           ))}
         </p>

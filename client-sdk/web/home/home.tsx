@@ -12,12 +12,14 @@ import { BotLevelField, NameField } from "../ui/fields.js";
 import { tint } from "../ui/mark.js";
 import { Page, Wordmark } from "../ui/page.js";
 import { OpenRooms } from "./open-rooms.js";
+import { Parade } from "./parade.js";
 
 export function Home(): JSX.Element {
   const [isPicking, setPicking] = useState(false);
   const isBusy = useCell(isEntering);
   const banner = (
     <div class="hero">
+      <Parade />
       <h1>
         <Wordmark />
       </h1>

@@ -48,7 +48,8 @@ function Score({ course, team, isAway }: { course: Course; team: number; isAway:
   const names = lineup.players.flatMap((player) => (player.color === color && player.name ? [player.name] : []));
   const name = names.join(", ") || COLOR_LOOKS[color].label;
   const left = course.out(team) + course.waiting(team);
-  const note = race.hasNuked(team) ? "gave up" : isAway ? "away" : `${left} left`;
+  const resigned = course.map.kind === "party" ? "resigned" : "nuked";
+  const note = race.hasNuked(team) ? resigned : isAway ? "away" : `${left} left`;
   return (
     <>
       <Mark color={color} />

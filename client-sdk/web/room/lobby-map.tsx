@@ -7,7 +7,7 @@ import { api } from "../server.js";
 import { MapPreview } from "../stage/index.js";
 import { useLoaded } from "../ui/hooks.js";
 import { Notice } from "../ui/notices.js";
-import { clockTime, counted, runnersOf, titleOf } from "../words.js";
+import { clockTime, runnersOf, titleOf } from "../words.js";
 import { membersOf } from "./members.js";
 
 const VERSION_CHECK_MS = 2000;
@@ -53,7 +53,7 @@ function rulesOf({ solo, overtime, seating, map }: MatchState): string {
       ? "The first to reach an exit wins."
       : `Save the most ${runnersOf(map.kind)}. Overtime is ${clockTime(overtime.ticksLeft)}.`;
   if (seating.length < 2) return goal;
-  return `${goal} The letters are the starting positions for ${counted(seating.length, "color")}, which are drawn by lot.`;
+  return `${goal} Letters mark the ${seating.length} starting positions, drawn by lot.`;
 }
 
 /** A room keeps the version of a map that it has loaded, while its author may go on editing. */
