@@ -1,4 +1,4 @@
-import { type Action, type AnyAction, type AnyEvent, type Color, type Course, NUKE } from "../../sdk/index.js";
+import { type AnyAction, type AnyEvent, type Color, type Course, NUKE, type OvertimeState } from "../../sdk/index.js";
 import { Camera, type Point } from "./camera.js";
 import { Gestures } from "./gestures.js";
 import { Keyboard } from "./keyboard.js";
@@ -50,7 +50,8 @@ export class Director implements SceneHost {
   /** All that the picture and the panel depended on when they were last made. */
   private drawn: readonly unknown[] = [];
   private reported = "";
-  private heard: { countdown?: number; tick?: number; overtime?: string } = {};
+  private heard: { tick: number; overtime: OvertimeState } | undefined;
+  private secondsCounted: number | undefined;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -102,12 +103,18 @@ export class Director implements SceneHost {
     if (!this.preferences.isOn("muted")) this.speaker.play(sound);
   }
 
-  act(action: Action): void {
-    if (this.moment?.plays && !this.moment.countingDown) this.script().act?.(action as AnyAction);
+  act(action: AnyAction): void {
+    if (this.moment?.plays && !this.moment.countingDown) this.script().act?.(action);
   }
 
   notice(event: AnyEvent): void {
     this.scene?.notice(event);
+  }
+
+  /** Not left to the frames: a hidden tab has none, and its player needs the start's sound most. */
+  count(secondsLeft: number | undefined): void {
+    if (secondsLeft !== this.secondsCounted && secondsLeft !== 0) this.play(secondsLeft ? "count" : "start");
+    this.secondsCounted = secondsLeft;
   }
 
   /** For a watcher. */
@@ -173,7 +180,7 @@ export class Director implements SceneHost {
     this.moment = moment;
     if (scene.scrollsFreely) this.scroll(moment, elapsedMs);
     const isLively = scene.advance(moment);
-    this.announce(course);
+    this.announceOvertime(course);
     const causes = [
       ...[course, course?.race.tick, ghost?.race.tick, team, plays, countingDown, pointer, held.join()],
       ...[camera.center.x, camera.center.y, camera.zoom, isLively],
@@ -215,16 +222,11 @@ export class Director implements SceneHost {
     this.scene?.scrolled?.();
   }
 
-  private announce(course: Course | undefined): void {
+  private announceOvertime(course: Course | undefined): void {
     const { heard } = this;
-    const { countdown } = this.script();
-    const [tick, overtime] = [course?.race.tick, course?.race.overtimeState];
-    this.heard = { countdown, tick, overtime };
-    if (countdown !== heard.countdown && countdown !== 0) this.play(countdown === undefined ? "start" : "count");
-    const ranOn = tick !== undefined && heard.tick !== undefined && tick >= heard.tick;
-    if (ranOn && overtime !== heard.overtime && overtime !== "idle") {
-      this.play(overtime === "running" ? "overtime" : "timeUp");
-    }
+    this.heard = course && { tick: course.race.tick, overtime: course.race.overtimeState };
+    if (!heard || !this.heard || this.heard.tick <= heard.tick || this.heard.overtime === heard.overtime) return;
+    if (this.heard.overtime !== "idle") this.play(this.heard.overtime === "running" ? "overtime" : "timeUp");
   }
 
   private draw(scene: Scene): void {

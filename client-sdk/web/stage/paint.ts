@@ -7,7 +7,7 @@ export const PAPER = "#fffaf0";
 export const GOLD = "#ffc53d";
 export const TURN = 2 * Math.PI;
 
-const FONT = 'system-ui, "Segoe UI", Roboto, "Noto Sans", "DejaVu Sans", sans-serif';
+const FONT = "Fredoka, system-ui, sans-serif";
 const paths = new Map<string, Path2D>();
 
 export function blankPen(width: number, height: number): Pen {
@@ -97,7 +97,7 @@ export function drawBadge(pen: Pen, color: Color, x: number, y: number, size: nu
 
 /** Centered text with a dark rim. */
 export function drawLabel(pen: Pen, text: string, x: number, y: number, size: number, fill = PAPER): void {
-  pen.font = `bold ${size}px ${FONT}`;
+  pen.font = `600 ${size}px ${FONT}`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   setStroke(pen, INK, size * 0.3);

@@ -50,6 +50,7 @@ export function Stage(props: StageProps): JSX.Element {
     return () => created.close();
   }, []);
   useLayoutEffect(() => director?.show(createScene?.(director)), [director, createScene]);
+  useLayoutEffect(() => director?.count(countdown), [director, countdown]);
   useEffect(() => director && events?.((event) => director.notice(event)), [director, events]);
 
   return (

@@ -20,7 +20,6 @@ export class Atlas {
   /** For each color and activity, by abilities. */
   private strips = new Map<Color, Partial<Record<Animated, HTMLCanvasElement[]>>>();
 
-  /** Draws the lix in this order. */
   draw(lens: Lens, crowd: readonly LixState[]): void {
     const { pen, scale } = lens;
     this.setResolution(clamp(Math.ceil(scale - 0.01), 1, RESOLUTION_MAX));

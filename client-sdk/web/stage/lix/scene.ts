@@ -15,6 +15,7 @@ import { blankPen, drawBadge, drawPointer, lighter } from "../paint.js";
 import type { Moment, Scene, SceneHost } from "../scene.js";
 import { backgroundOf, type LevelArt, pictureOf } from "./art.js";
 import { Atlas } from "./atlas.js";
+import { crowdsOf } from "./crowds.js";
 import { firstZoom, homeOf } from "./first-view.js";
 import { doorOf, drawGadget, keptGadgets } from "./gadgets.js";
 import { Hand, type Modifier, PANEL_SLOTS, type Slot } from "./hand.js";
@@ -199,8 +200,7 @@ export class LixScene implements Scene {
       this.atlas.draw(lens, ghost.allLix());
       lens.pen.globalAlpha = 1;
     }
-    const rivals = [...world.race.setup.teams.keys()].filter((team) => team !== own);
-    this.crowds = [...rivals, own].map((team) => world.lixOf(team));
+    this.crowds = crowdsOf(world, own);
     for (const crowd of this.crowds) this.atlas.draw(lens, crowd);
     if (this.hand.aim) this.atlas.draw(lens, [this.hand.aim.lix]);
     lens.pen.imageSmoothingEnabled = true;

@@ -32,7 +32,7 @@ const SKILL_CARDS: Readonly<Record<Skill, readonly [frame: number, help: string]
 function drawSkill(pen: Pen, skill: Skill, color: Color): void {
   const [frame] = SKILL_CARDS[skill];
   pen.translate(skill === "climber" ? 17 : 14, 25);
-  if (skill === "floater") pen.transform(0.85, 0, 0, 0.85, 0, 0);
+  if (skill === "floater") pen.scale(0.85, 0.85);
   if (skill === "climber") {
     pen.fillStyle = "#8d7b68";
     pen.fillRect(2, -23, 5, 24);
@@ -55,11 +55,12 @@ export function SkillBar({ scene, color, plays, preferences, changed }: SkillBar
       <fieldset class="stage-skills" aria-label="Skills">
         {PANEL_SLOTS.map((slot, index) => {
           const [skill, usesLeft] = [hand.skillIn(slot), status.usesLeft[index]];
+          const name = skill[0].toUpperCase() + skill.slice(1);
           return (
             <Tool
               key={slot}
               class={`stage-skill${usesLeft === 0 ? " stage-spent" : ""}`}
-              name={skill[0].toUpperCase() + skill.slice(1)}
+              name={name}
               detail={usesLeft === INFINITE ? "unlimited" : `${usesLeft} left`}
               help={SKILL_CARDS[skill][1]}
               cap={preferences.cap("lix", slot)}
@@ -69,6 +70,7 @@ export function SkillBar({ scene, color, plays, preferences, changed }: SkillBar
             >
               <span class="stage-count">{usesLeft === INFINITE ? "∞" : usesLeft}</span>
               <Portrait key={`${skill} ${color}`} width={28} height={27} draw={(pen) => drawSkill(pen, skill, color)} />
+              <span class="stage-name">{name}</span>
               {plays && <span class="stage-cap">{preferences.cap("lix", slot)}</span>}
             </Tool>
           );

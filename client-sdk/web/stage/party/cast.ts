@@ -72,7 +72,7 @@ export class Cast {
 
   draw(lens: Lens): void {
     for (const walker of [...this.walkers.values()].sort((a, b) => a.token.tile.y - b.token.tile.y)) {
-      lens.around(middleOf(walker.at), TILE, (pen) => {
+      lens.around(middleOf(walker.at), 2 * TILE, (pen) => {
         pen.globalAlpha = walker.token.opacity ?? 1;
         walker.token.draw(pen, walker);
       });
@@ -145,7 +145,7 @@ function rivalToken({ members }: PartySight, rival: PartyToken, index: number): 
     draw(pen, gait) {
       // Parties pass through each other, so each stands a little aside.
       const angle = (index * TURN) / 7 + 3.6;
-      placed(pen, 8 * Math.cos(angle), 4 * Math.sin(angle) - 2, 0, 0.85, () => drawParty(pen, rival, party, gait));
+      placed(pen, 13 * Math.cos(angle), 7 * Math.sin(angle) - 4, 0, 0.85, () => drawParty(pen, rival, party, gait));
     },
   };
 }

@@ -15,8 +15,8 @@ const HATS: readonly (readonly [names: RegExp, outline: string, fill: string])[]
     "#c3ccdd",
   ],
   [/witch|wizard|mage/i, "M-7.5 1.4L-3.6-.8L-3-6L-5.5-9Q2-9 3.6-1L7.5 1Q0 .2-7.5 1.4Z", "#6a48b8"],
-  [/thief|rogue|bosun/i, "M-4.6 2Q-5-3.6 0-3.4Q4-3.2 4.6 .4Q-1 0-4.6 2L-8 5L-8.4 1.6Z", "#3b4a66"],
-  [/captain|admiral/i, "M-7.5 1Q-5-1-3.5-4Q0-6.5 3.5-4Q5-1 7.5 .6Q0-.4-7.5 1Z", "#27365e"],
+  [/thief|rogue|bosun/i, "M-4.6 2Q-5-3.6 0-3.4Q4-3.2 4.6 .4Q-1 0-4.6 2L-8 5L-8.4 1.6Z", "#6f86b0"],
+  [/captain|admiral/i, "M-7.5 1Q-5-1-3.5-4Q0-6.5 3.5-4Q5-1 7.5 .6Q0-.4-7.5 1Z", "#4a68c0"],
   [/cook|baker/i, "M-3.6 .8V-3Q-7-5-4-7.4Q-2-8 0-7Q2-9 4.4-7Q6-4.6 3.4-3V.4Z", PAPER],
   [/porter|squire/i, "M-7.5 1.4L-3.8-.6Q-3-4.4 0-4.4Q3-4.4 3.8-.8L7.5 .8Q0 .2-7.5 1.4Z", "#d9b25b"],
 ];

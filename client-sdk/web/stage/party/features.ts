@@ -7,6 +7,9 @@ import { TILE } from "./motifs.js";
 // What stands on a tile and is no creature. Each is drawn around the tile's middle.
 
 const WOOD = "#b9803f";
+/** Any other vehicle is drawn as a ship. */
+const CARTS = /cart|wagon|carriage|coach|chariot|sled/i;
+const RAFTS = /\braft/i;
 
 export function middleOf({ x, y }: Point): Point {
   return { x: (x + 0.5) * TILE, y: (y + 0.5) * TILE };
@@ -70,11 +73,11 @@ const ANGLES: Readonly<Record<Direction, number>> = { east: 0, south: TURN / 4, 
 /** Seen from above, so that it shows which way it faces. */
 export function drawVehicle(pen: Pen, name: string, facing: Direction, sail = PAPER): void {
   placed(pen, 0, 3, ANGLES[facing], 1, () => {
-    if (/cart|wagon|carriage|coach|chariot|sled/i.test(name)) {
+    if (CARTS.test(name)) {
       shape(pen, "M-9-10H0V10H-9Z", "#4a3526", INK);
       shape(pen, "M6-4H15M6 4H15", undefined, WOOD, 1.6);
       shape(pen, "M-13-7.5H7V7.5H-13Z", WOOD, INK, 1);
-    } else if (/raft/i.test(name)) {
+    } else if (RAFTS.test(name)) {
       for (const y of [-7.5, -2.5, 2.5, 7.5]) {
         line(pen, INK, 6, [-11, y], [13 - Math.abs(y) / 2, y]);
         line(pen, WOOD, 4.4, [-11, y], [13 - Math.abs(y) / 2, y]);
@@ -85,7 +88,7 @@ export function drawVehicle(pen: Pen, name: string, facing: Direction, sail = PA
       shape(pen, "M-12-4.8Q3-9 12.4 0Q3 9-12 4.8Z", "#dcae6c");
     }
   });
-  if (/cart|wagon|carriage|coach|chariot|sled|raft/i.test(name)) return;
+  if (CARTS.test(name) || RAFTS.test(name)) return;
   pen.save();
   if (facing === "west") pen.scale(-1, 1);
   line(pen, INK, 1.6, [3, 3], [3, -19]);

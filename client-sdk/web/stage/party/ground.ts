@@ -72,8 +72,11 @@ export class Ground {
   private floorAt(x: number, y: number): number {
     const own = this.terrainAt(x, y);
     if (this.motifs[own].lie !== "standing") return own;
-    const neighbors = SIDES.map(([right, down]) => this.terrainAt(x + right, y + down));
-    return neighbors.find((terrain) => this.motifs[terrain].lie === "water") ?? own;
+    const around = [1, 2].flatMap((far) =>
+      SIDES.map(([right, down]) => this.terrainAt(x + right * far, y + down * far)),
+    );
+    const waters = around.filter((terrain) => this.motifs[terrain].lie === "water");
+    return waters.length > 0 ? Math.min(...waters) : own;
   }
 
   /** Trees and peaks reach over their tiles' edges, so the tiles around the sheet are painted too. */

@@ -5,7 +5,9 @@ import type { Lens } from "../lens.js";
 import { drawBrackets, drawLabel, INK, oval, PAPER } from "../paint.js";
 import { drawExit, drawPortal, drawTown, drawVehicle, middleOf } from "./features.js";
 import { TILE } from "./motifs.js";
-import { actingTile, type Outlook, STEPS } from "./reins.js";
+import { actingTile, nearestTile, type Outlook, STEPS } from "./reins.js";
+
+const BEYOND_EDGE: Partial<Record<PartySight["place"]["kind"], string>> = { town: "Leave town", combat: "Flee" };
 
 /** Everything in a place that stays on its tile. */
 export function drawFixtures(lens: Lens, { course, sight }: Outlook): void {
@@ -29,7 +31,8 @@ export function drawTileCursor(lens: Lens, tile: Point, color: string): void {
 
 /** Dots along the way to a tile. False if there is none. */
 export function drawWay(lens: Lens, { course, team, sight }: Outlook, goal: Point): boolean {
-  const path = pathTo(course, team, goal.x, goal.y);
+  const { x, y } = nearestTile(sight, goal);
+  const path = pathTo(course, team, x, y);
   let tile = actingTile(sight) ?? goal;
   for (const command of path.slice(0, -1)) {
     if (command.verb !== "step") break;
@@ -52,6 +55,7 @@ export function describeTile(sight: PartySight, { x, y }: Point): string | undef
   if (creature) return creature.hostile ? `${creature.name} · ${creature.hp}/${creature.hpMax}` : creature.name;
   if (exit) return `Exit of ${exit.colors.map((color) => COLOR_LOOKS[color].label).join(", ")}`;
   if (portal) return portal.to.place === place.name ? "Portal" : `To ${portal.to.place}`;
-  if (here(sight.towns) || x < 0 || y < 0 || x >= place.width || y >= place.height) return undefined;
+  if (here(sight.towns)) return undefined;
+  if (x < 0 || y < 0 || x >= place.width || y >= place.height) return BEYOND_EDGE[place.kind];
   return here(sight.vehicles)?.name ?? terrains[place.terrain[y * place.width + x]].name;
 }

@@ -17,7 +17,7 @@ export interface Plot {
 }
 
 export interface Motif {
-  /** `natural` ground has round corners, and a `standing` thing takes the ground of its neighbors. */
+  /** `natural` ground has round corners, and a `standing` thing stands in the water around it. */
   readonly lie: "water" | "natural" | "built" | "standing";
   draw(pen: Pen, plot: Plot): void;
 }
@@ -181,7 +181,7 @@ function lettered(pen: Pen, { terrain }: Plot): void {
 const BY_GLYPH: Readonly<Record<string, Motif>> = {
   "~": { lie: "water", draw: waves },
   "♣": { lie: "natural", draw: trees },
-  "▲": { lie: "standing", draw: peaks },
+  "▲": { lie: "natural", draw: peaks },
   "∩": { lie: "natural", draw: hills },
   ",": { lie: "natural", draw: tufts },
   "=": { lie: "built", draw: planks },
@@ -197,6 +197,7 @@ const BY_NAME: readonly (readonly [RegExp, Motif])[] = [
 
 /** The usual glyphs stand for pictures. Any other that an author gives is drawn as it is. */
 export function motifOf({ glyph, name, class: terrainClass }: Terrain): Motif {
+  if (glyph === "▲" && /reef/i.test(name)) return { lie: "standing", draw: peaks };
   if (glyph !== "") return BY_GLYPH[glyph] ?? { lie: terrainClass === "water" ? "water" : "natural", draw: lettered };
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? { lie: "natural", draw: pebbles };
 }

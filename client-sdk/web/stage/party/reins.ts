@@ -49,6 +49,10 @@ export function actingTile({ token, members, actor }: PartySight): Point | undef
   return token ?? members[actor ?? 0].at ?? undefined;
 }
 
+export function nearestTile({ place }: PartySight, { x, y }: Point): Point {
+  return { x: clamp(x, 0, place.width - 1), y: clamp(y, 0, place.height - 1) };
+}
+
 /**
  * Turns keys and clicks into a party's commands, one for each action. It holds them back until the party is ready,
  * since the rules keep only the newest (R2).
@@ -107,8 +111,7 @@ export class Reins {
 
   /** A tile beyond the edge means to leave on that side. False if no way leads there. */
   walkTo(clicked: Point, { course, team, sight }: Outlook): boolean {
-    const { width, height } = sight.place;
-    const tile = { x: clamp(clicked.x, 0, width - 1), y: clamp(clicked.y, 0, height - 1) };
+    const tile = nearestTile(sight, clicked);
     const isThere = isAt(tile, actingTile(sight) ?? clicked);
     this.drop();
     if (!isThere && pathTo(course, team, tile.x, tile.y).length === 0) return false;
