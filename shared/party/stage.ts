@@ -86,7 +86,7 @@ export class Stage {
 }
 
 /** The party's half reaches from its side up to and including the middle line (C1). */
-export function arenaGrid(world: World, { side, partyMap, npcMap }: Arena): Grid {
+function arenaGrid(world: World, { side, partyMap, npcMap }: Arena): Grid {
   const ours = world.grids[partyMap];
   if (partyMap === npcMap) return ours;
   const { width, height } = ours;

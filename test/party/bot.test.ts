@@ -17,10 +17,10 @@ import {
   room,
   ship,
   town,
+  w,
   wilderness,
 } from "./support.js";
 
-const w = (x, y = 0) => ["w", x, y];
 const line = (rows, rest = {}, places = {}) => ({
   places: { w: wilderness(rows), ...places },
   exits: [w(rows.split(" ")[0].length - 1)],
@@ -146,6 +146,15 @@ describe("a bot resigns", () => {
     ["without an exit", line("..", { exits: [] })],
   ])("%s", (_why, world) => {
     expect(raceBots(mapOf(world), lineupOf(1)).statuses).toEqual(["resigned"]);
+  });
+
+  test("in the middle of a long search, once the people are done", () => {
+    const plain = Array(128)
+      .fill(`${".".repeat(126)}#.`)
+      .join(" ");
+    const game = new Game(line(plain, { vehicles: [{ name: "cart", mask: ["land"], at: w(1) }] }), lineupOf(2));
+    game.do("nuke");
+    expect([takeOver(game, 1, { people: ["red"] }), game.sight(1).status]).toEqual([151, "resigned"]);
   });
 
   test("when a rival has sailed off with the only ship", () => {

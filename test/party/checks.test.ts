@@ -6,17 +6,17 @@ import {
   enemy,
   member,
   monk,
+  pair,
   partyOf,
   portal,
   room,
   ship,
   town,
+  w,
   wilderness,
   worldYaml,
 } from "./support.js";
 
-const w = (x, y = 0) => ["w", x, y];
-const pair = partyOf(member("Ann"), member("Bob"));
 const world = (rest = {}, places = {}) => ({
   places: { w: wilderness(".... ...."), ...places },
   exits: [w(3)],

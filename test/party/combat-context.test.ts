@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { arena, enemy, Game, member, monk, partyOf, portal, room, ship, wilderness } from "./support.js";
+import { arena, enemy, Game, member, monk, pair, partyOf, portal, room, ship, wilderness } from "./support.js";
 
 const trio = partyOf(member("Ann"), member("Bob"), member("Cat"));
-const pair = partyOf(member("Ann"), member("Bob"));
 const floater = member("Ann", { mask: ["land", "water"] });
 const c = (x, y) => ["cave", x, y];
 const OUTSIDE = ["w", 3, 0];

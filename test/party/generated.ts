@@ -30,8 +30,8 @@ function randomWorld(random) {
     party: { mask: ["land"], largest: members.length, members },
     terrains: {
       grass: { class: "land", combat: "field" },
-      sea: { class: "water", combat: "deck" },
-      wall: { class: "rock", combat: "deck" },
+      sea: { class: "water", combat: random.pick(["deck", "deck", undefined]) },
+      wall: { class: "rock", combat: random.pick(["deck", undefined]) },
     },
     places: {
       w: wilderness(rows("w", "....~~#")),

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { enemy, Game, lineupOf, member, monk, partyOf, portal, room, ship, town, wilderness } from "./support.js";
+import { enemy, Game, lineupOf, member, monk, partyOf, portal, room, ship, town, w, wilderness } from "./support.js";
 
-const w = (x, y = 0) => ["w", x, y];
 const line = (rows, rest = {}, places = {}) => ({ places: { w: wilderness(rows), ...places }, ...rest });
 const port = (rows, parent = w(1)) => ({ port: town(rows, parent) });
 const cave = { cave: room("... ... ...") };

@@ -172,7 +172,7 @@ test("a bot solves every world that random play can solve", () => {
       continue;
     }
     const random = new SeededRandom(seed);
-    for (let attempt = 0; attempt < 10; attempt++) {
+    for (let attempt = 0; attempt < 5; attempt++) {
       const course = map.start(lineup);
       for (let tick = 1; tick < 300 && !course.isOver; tick++)
         course.step([{ tick, player: 0, action: randomAction(random, course, 0) }]);

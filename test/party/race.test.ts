@@ -9,17 +9,17 @@ import {
   mapOf,
   member,
   monk,
+  pair,
   partyOf,
   portal,
   room,
   ship,
   town,
+  w,
   wilderness,
 } from "./support.js";
 
-const w = (x, y = 0) => ["w", x, y];
 const line = (rows, rest = {}) => ({ places: { w: wilderness(rows) }, ...rest });
-const pair = partyOf(member("Ann"), member("Bob"));
 const codes = (outcomes) => outcomes.map(({ code }) => code);
 const points = ({ course }) => course.parties.map((_, team) => course.race.points(team));
 

@@ -21,6 +21,9 @@ export const room = place("dungeon");
 export const arena = place("combat");
 export const town = (rows, parent?) => place("town")(rows, { parent });
 
+/** A tile of the wilderness `w`. */
+export const w = (x, y = 0) => ["w", x, y];
+
 export const ship = (...at) => ({ name: "ship", mask: ["water"], at });
 export const enemy = (at, character = {}, extra = {}) => ({
   name: "wolves",
@@ -33,6 +36,7 @@ export const monk = (...at) => ({ name: "a monk", at });
 export const portal = (from, to, auto = true) => ({ from, to, auto });
 export const member = (name, extra = {}) => ({ name, hp: 10, damage: 1, ...extra });
 export const partyOf = (...members) => ({ mask: ["land"], largest: members.length, members });
+export const pair = partyOf(member("Ann"), member("Bob"));
 
 /** A world file with one walker, who starts at the top left of the wilderness `w`. `.` is grass, `~` sea and `#` wall. */
 export function worldYaml({ places, ...rest }) {

@@ -65,6 +65,8 @@ describe("a file is refused, with its cause", () => {
     ["empty", "", "not-a-world", "format: 1"],
     ["a list", "- 1", "not-a-world", "format: 1"],
     ["indented with tabs", example.replaceAll("\n  ", "\n\t"), "bad-yaml", "Tabs are not allowed"],
+    ["with a number in quotes", example.replace("players: 2", 'players: "2"'), "bad-value", 'not the text "2"'],
+    ["with an empty title", example.replace("The Ferry", ""), "bad-value", "title has no value"],
     ["with a key twice", `${example}title: Again`, "bad-yaml", "must be unique"],
     ["with two documents", `${example}---\n${example}`, "bad-yaml", "a file holds one world"],
     [

@@ -12,10 +12,10 @@ import { describeCommons, Plan } from "./plan.js";
 import type { Goal } from "./search.js";
 
 /** A search goes on in the next tick after this much work. */
-const WORK_PER_TICK = 1500;
+const WORK_PER_TICK = 1000;
 /** An action that has not landed by then counts as lost. */
 const LANDING_TICKS_MAX = 45;
-/** How long a bot without a route waits for a rival to leave a vehicle or beat an NPC party. */
+/** How long a bot without a route waits for a rival to open one, or keeps people waiting for its search. */
 const PATIENCE_TICKS = 150;
 /** How long a bot may keep people waiting who are all done. */
 const SOON_TICKS = 300;
@@ -27,7 +27,7 @@ const HESITATION: Readonly<Record<BotLevel, number>> = { easy: 1.2, normal: 0.45
 export class PartyBot implements Bot<PartyAction, PartyEvent> {
   private readonly random: SeededRandom;
   private plan?: Plan;
-  private planning?: { readonly work: Work<Plan | undefined>; readonly commons: string };
+  private planning?: { readonly work: Work<Plan | undefined>; readonly commons: string; readonly since: number };
   /** The commons in which the last search found nothing. */
   private deadEnd?: { readonly commons: string; readonly since: number };
   private sent = { commandsTaken: 0, tick: -Infinity };
@@ -71,7 +71,7 @@ export class PartyBot implements Bot<PartyAction, PartyEvent> {
     this.plan = undefined;
     const commons = `${describeCommons(situation)} ${situation.party.combat !== null}`;
     if (!this.planning && commons === this.deadEnd?.commons) return undefined;
-    this.planning ??= { work: Plan.make(situation, goalOf(course, team)), commons };
+    this.planning ??= { work: Plan.make(situation, goalOf(course, team)), commons, since: course.race.tick };
     for (let spent = 0; spent < WORK_PER_TICK; ) {
       const progress = this.planning.work.next();
       if (!progress.done) {
@@ -96,7 +96,8 @@ export class PartyBot implements Bot<PartyAction, PartyEvent> {
       const actionTicks = this.plan.actionsLeft * map.world.data.ticksPerAction * (1 + HESITATION[level]);
       return peopleAreDone && Math.max(0, parties[team].readyTick - race.tick) + actionTicks > SOON_TICKS;
     }
-    if (!this.deadEnd || this.planning) return false;
+    if (this.planning) return peopleAreDone && race.tick >= this.planning.since + PATIENCE_TICKS;
+    if (!this.deadEnd) return false;
     // From a combat that it cannot win it flees by standing still (C7), and then looks again.
     if (parties[team].combat) return peopleAreDone;
     const hasRivals = parties.some((party, other) => other !== team && isInRace(party));

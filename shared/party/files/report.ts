@@ -47,13 +47,15 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 
 function complaint(issue: z.core.$ZodIssue): string {
   if (issue.input === undefined && issue.code !== "invalid_key") return "is missing";
+  if (issue.input === null && issue.code === "invalid_union") return "has no value";
+  const found = typeof issue.input === "string" ? `, not the text "${issue.input.slice(0, 40)}"` : "";
   switch (issue.code) {
     case "invalid_type":
       return issue.message.startsWith("must")
         ? issue.message
-        : `must be ${TYPE_NAMES[issue.expected] ?? "keys with values"}`;
+        : `must be ${TYPE_NAMES[issue.expected] ?? "keys with values"}${found}`;
     case "invalid_value":
-      return `must be ${issue.values.join(" or ")}`;
+      return `must be ${issue.values.join(" or ")}${found}`;
     case "too_big":
       return `is past the limit of ${issue.maximum}`;
     case "too_small":
