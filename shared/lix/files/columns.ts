@@ -1,14 +1,19 @@
-import { AIR, type Level, STEEL } from "../level.js";
+import { EARTH, type Level, STEEL } from "../level.js";
 import { SKILLS } from "../skills.js";
 import type { BuiltLevel } from "./build-level.js";
 import { isTooLarge } from "./checks.js";
 import { forEachPixel } from "./geometry.js";
+
+const FNV_PRIME = 16777619;
+const FNV_PRIME_TO_THE_FOURTH = Number(BigInt.asIntN(32, BigInt(FNV_PRIME) ** 4n));
+const EACH_BYTE = 0x01010101;
 
 /** The figures of `lixrace check --json`. Two programs that agree on them load the level alike. */
 export function levelColumns(built: BuiltLevel | undefined, hasErrors: boolean): Record<string, unknown> {
   if (!built) return { status: "unreadable" };
   const { level } = built;
   const triggers = markTriggers(level);
+  const steelPixels = countPixels(level.terrain, STEEL);
   return {
     status: statusOf(built, hasErrors),
     width: level.width,
@@ -28,7 +33,8 @@ export function levelColumns(built: BuiltLevel | undefined, hasErrors: boolean):
     fire: level.fire.length,
     steam: level.steam.length,
     catapults: level.catapults.length,
-    ...countTerrain(level.terrain),
+    solid_pixels: countPixels(level.terrain, EARTH) + steelPixels,
+    steel_pixels: steelPixels,
     terrain_hash: hashBytes(level.terrain),
     trigger_pixels: triggers.counts,
     trigger_hash: hashBytes(triggers.marks),
@@ -45,14 +51,14 @@ function statusOf({ level, terrainList, gadgets, hasMissingTiles }: BuiltLevel, 
   return isTooLarge(level) ? "too-large" : "ok";
 }
 
-function countTerrain(terrain: Uint8Array): { solid_pixels: number; steel_pixels: number } {
-  let solid = 0;
-  let steel = 0;
-  for (let index = 0; index < terrain.length; index++) {
-    if (terrain[index] !== AIR) solid++;
-    if (terrain[index] === STEEL) steel++;
-  }
-  return { solid_pixels: solid, steel_pixels: steel };
+/** Earth and steel are one bit each, so a multiplication adds up four pixels' bits. */
+function countPixels(terrain: Uint8Array, material: typeof EARTH | typeof STEEL): number {
+  const words = wordsOf(terrain);
+  const mask = material * EACH_BYTE;
+  let sum = 0;
+  for (let index = 0; index < words.length; index++) sum += Math.imul(words[index] & mask, EACH_BYTE) >>> 24;
+  for (const pixel of terrain.subarray(words.length * 4)) sum += pixel & material;
+  return sum / material;
 }
 
 /** One bit for each kind of trigger area, and the pixels that each kind covers. */
@@ -72,9 +78,19 @@ function markTriggers(level: Level): { marks: Uint8Array; counts: number[] } {
   return { marks, counts };
 }
 
-/** FNV-1a. */
+/** FNV-1a. Most pixels are 0, and four of those in a row come to one multiplication. */
 function hashBytes(bytes: Uint8Array): string {
+  const words = wordsOf(bytes);
   let hash = 0x811c9dc5 | 0;
-  for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ bytes[index], 16777619);
+  for (let index = 0; index < words.length; index++) {
+    if (words[index] === 0) hash = Math.imul(hash, FNV_PRIME_TO_THE_FOURTH);
+    else for (let at = index * 4; at < index * 4 + 4; at++) hash = Math.imul(hash ^ bytes[at], FNV_PRIME);
+  }
+  for (const byte of bytes.subarray(words.length * 4)) hash = Math.imul(hash ^ byte, FNV_PRIME);
   return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
+/** Four pixels at a time, without the last few. */
+function wordsOf(bytes: Uint8Array): Int32Array {
+  return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
 }

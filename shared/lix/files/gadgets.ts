@@ -27,7 +27,7 @@ export function toHatch({ name, tile: { trigger }, x, y, facesLeft }: GadgetPlac
   return { tile: name, x, y, spawnX: spawn.x & ~1, spawnY: spawn.y, facesLeft };
 }
 
-export function toGadget({ name, tile: { trigger }, x, y }: GadgetPlacement): Gadget {
+function toGadget({ name, tile: { trigger }, x, y }: GadgetPlacement): Gadget {
   return { tile: name, x, y, trigger: { ...trigger, x: x + trigger.x, y: y + trigger.y } };
 }
 

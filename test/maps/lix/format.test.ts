@@ -74,6 +74,16 @@ test("the level in the page for map authors is free of problems", () => {
   expect(lixFormat.check(source).problems).toEqual([]);
 });
 
+test("the counts and the hash take in the last pixel of a map of odd size", () => {
+  const source = sourceOf(`${BASE}#SIZE_X 161\n#SIZE_Y 161\n:t/block: 0 0\n:t/plate.S: 159 160`);
+  const hash = load(source.file).level!.terrain.reduce((h, byte) => Math.imul(h ^ byte, 16777619) >>> 0, 0x811c9dc5);
+  expect(lixFormat.check(source).columns()).toMatchObject({
+    solid_pixels: 18,
+    steel_pixels: 2,
+    terrain_hash: hash.toString(16).padStart(8, "0"),
+  });
+});
+
 describe("render", () => {
   const level = `${BASE}:t/jaws.T: 5 6\n:t/plate.S: 0 0\n:t/dot: 1 0\n:t/dot: 2 0 d\n:glass: 3 0\n:t/water.W: 0 99`;
   const own = { "glass.png": png("~~") };

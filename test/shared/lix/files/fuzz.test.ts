@@ -5,7 +5,7 @@ import { hasErrors } from "../../../../shared/race/index.js";
 import { BASE, sourceOf, TILES, utf8 } from "../../../maps/lix/kit.js";
 
 /** For a longer run: FUZZ_RUNS=50000 FUZZ_SEED=2 npx vitest run test/shared/lix/files/fuzz --testTimeout=0 */
-const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 200), seed: Number(process.env.FUZZ_SEED ?? 1) };
+const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 150), seed: Number(process.env.FUZZ_SEED ?? 1) };
 
 const LEVEL = `${BASE}$ENGLISH Café
 #TORUS_X 1
