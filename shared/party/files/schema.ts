@@ -6,16 +6,19 @@ import { LIMITS } from "./limits.js";
 
 export const WORLD_FORMAT = 1;
 
+/** As ranges, since not every validator of the published schema knows Unicode properties. */
+const CONTROLS = "\\x00-\\x1f\\x7f-\\x9f";
+
 const whole = (min: number, max: number): z.ZodInt => z.int().min(min).max(max);
 const line = (lengthMax: number): z.ZodString =>
   z
     .string()
     .max(lengthMax)
-    .regex(/^\P{Cc}*$/u, "must be one line of plain text");
+    .regex(new RegExp(`^[^${CONTROLS}]*$`, "u"), "must be one line of plain text");
 /** YAML reads `title: 1984` as a number. */
 const caption = z.union([line(100), z.number()], "must be one line of up to 100 characters");
 const name = line(NAME_LENGTH_MAX).min(1);
-const symbol = z.string().regex(/^[^\s\p{Cc}]$/u, "must be one character, and no space");
+const symbol = z.string().regex(new RegExp(`^[^\\s${CONTROLS}]$`, "u"), "must be one character, and no space");
 
 /** A key with nothing after it is an empty list. */
 function listOf<Item extends z.ZodType>(item: Item, lengthMax: number): z.ZodOptional<z.ZodNullable<z.ZodArray<Item>>> {
