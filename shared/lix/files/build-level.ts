@@ -30,6 +30,6 @@ export function buildLevel(file: Uint8Array, supply: TileSupply, report: Report)
   const map = blankShape(settings.width, settings.height);
   for (const placement of terrainList) paint(map, placement.tile.shape, placement, settings);
   const level = { ...settings, ...listGadgets(layout.gadgets, settings), terrain: map.pixels };
-  checkLevel(level, layout.gadgets, report);
+  checkLevel(level, layout, report);
   return { level, terrainList, gadgets: layout.gadgets, hasMissingTiles: layout.hasMissingTiles };
 }

@@ -1,7 +1,7 @@
 import { AIR, EARTH, type Level, type Rectangle, STEEL } from "../level.js";
 import { ofKind } from "./gadgets.js";
 import { area, forEachPixel } from "./geometry.js";
-import type { GadgetPlacement } from "./layout.js";
+import type { Layout } from "./layout.js";
 import type { Report } from "./report.js";
 
 /** From this area on, Lix warns that its own graphics may be slow (LF34). */
@@ -12,10 +12,10 @@ export function isTooLarge(level: Level): boolean {
 }
 
 /** Reports what would spoil a match on the finished map. */
-export function checkLevel(level: Level, gadgets: readonly GadgetPlacement[], report: Report): void {
+export function checkLevel(level: Level, { gadgets, terrain, hasMissingTiles }: Layout, report: Report): void {
   const { width, height, hatches, goals } = level;
   if (hatches.length === 0) {
-    const isEmpty = gadgets.length === 0 && level.terrain.every((pixel) => pixel === AIR);
+    const isEmpty = gadgets.length + terrain.length === 0 && !hasMissingTiles;
     const cause = isEmpty ? "the level is empty and has no hatch" : "there is no hatch";
     report.error("no-hatch", undefined, `${cause}; place a tile whose name ends in .H`);
   }

@@ -105,6 +105,7 @@ describe("the checker", () => {
 
   test("an empty file is called empty", () => {
     expect(load("").problems[0].message).toContain("the level is empty");
+    expect(load(":t/gone: 0 0").problems[0].message).toContain("there is no hatch");
   });
 
   test.each([
