@@ -1,9 +1,8 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -13,6 +12,7 @@ import { FAULTS } from "../../../server/store/failure.js";
 import { LEASE_MS } from "../../../server/store/writes.js";
 import { hasPostgres, Postgres } from "../../support/postgres.js";
 import { describeNeeding } from "../../support/reference.js";
+import { canMountDisk, mountSmallDisk } from "../../support/small-disk.js";
 import { begin, input, outcome, sampleMap } from "./samples.js";
 import { claimSome, describeOnBoth, play, Site, until } from "./support.js";
 
@@ -53,14 +53,6 @@ async function ownPostgres(context: TestContext) {
   const postgres = await Postgres.start();
   context.onTestFinished(() => postgres.remove());
   return { postgres, site: new Site(context, postgres.url()) };
-}
-
-function canMountDisk() {
-  const folder = mkdtempSync(join(tmpdir(), "lixrace-disk-"));
-  const mounted = spawnSync("mount", ["-t", "tmpfs", "tmpfs", folder]).status === 0;
-  if (mounted) execFileSync("umount", [folder]);
-  rmdirSync(folder);
-  return mounted;
 }
 
 describeOnBoth("a frozen owner", (newSite) => {
@@ -114,8 +106,7 @@ describe.concurrent("SQLite", () => {
   describeNeeding(canMountDisk(), "the right to mount a tmpfs", "on a small disk", () => {
     test("a full disk stops all matches and says so, and nothing is lost", async (context) => {
       const site = new Site(context);
-      execFileSync("mount", ["-t", "tmpfs", "-o", "size=8m", "tmpfs", site.dataDir]);
-      context.onTestFinished(() => void execFileSync("umount", ["--lazy", site.dataDir]));
+      context.onTestFinished(mountSmallDisk(site.dataDir, 8));
       const store = await site.open();
       const filler = join(site.dataDir, "filler");
 
