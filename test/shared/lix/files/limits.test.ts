@@ -44,12 +44,14 @@ const PAST: Record<keyof typeof LIMITS, () => { problems }> = {
   ticks: () => replay("! 108001 0 NUKE 0"),
 };
 const readDoc = (page: string) => readFileSync(new URL(`../../../../docs/${page}.md`, import.meta.url), "utf8");
+const documentedRows = (readDoc("map-authors") + readDoc("replays")).matchAll(/`(limit\/[a-z-]+)` *\| *([\d,]+)/g);
+const documented = new Map([...documentedRows].map(([, code, figure]) => [code, figure]));
 
 test.each(Object.entries(LIMITS))("past the limit %s a file is refused, as the docs say", (key, { name, max }) => {
   const figure = max.toLocaleString("en-US");
   const refusal = { severity: "error", code: `limit/${name}`, message: expect.stringContaining(figure) };
   expect(PAST[key]().problems).toContainEqual(expect.objectContaining(refusal));
-  expect(readDoc("map-authors") + readDoc("replays")).toContain(`| \`limit/${name}\` | ${figure} |`);
+  expect(documented.get(`limit/${name}`)).toBe(figure);
 });
 
 test.each([
