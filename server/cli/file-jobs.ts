@@ -25,7 +25,7 @@ export interface VerifyReport extends FileReport {
   readonly verdict?: Verdict;
 }
 
-export interface FileJob<Options> {
+interface FileJob<Options> {
   readonly file: string;
   readonly options: Options;
 }

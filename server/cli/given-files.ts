@@ -4,7 +4,7 @@ import { isFolder, walkFolder } from "../maps/disk.js";
 import { CommandFailure, EXIT_WRONG_CALL } from "./exit.js";
 import { printable } from "./terminal.js";
 
-export interface FileSearch {
+interface FileSearch {
   /** Whether a file in a folder is wanted. One that is named in the command always is. */
   readonly wanted: (path: string) => boolean;
   readonly skipFolders: readonly string[];

@@ -12,13 +12,13 @@ export interface ReplayOptions extends FolderOptions {
   readonly level?: string;
 }
 
-export interface PlayableReplay {
+interface PlayableReplay {
   readonly format: MapFormat;
   readonly map: CourseMap;
   readonly recording: Recording;
 }
 
-export interface ReadReplay {
+interface ReadReplay {
   /** The replay's own problems, and its level's errors. */
   readonly problems: readonly Problem[];
   readonly kind?: string;

@@ -20,21 +20,15 @@ export interface UploadLimits {
   readonly uploadTotalBytesMax: number;
 }
 
-export const UPLOAD_DEFAULTS: UploadLimits = {
-  uploadBytesMax: 8 * 2 ** 20,
-  uploadsPerHour: 60,
-  uploadTotalBytesMax: 256 * 2 ** 20,
-};
-
 const SEARCH_LENGTH_MAX = 200;
 const IMMUTABLE = "public, max-age=31536000, immutable";
 
 export function mapRoutes({
   library,
-  uploadBytesMax = UPLOAD_DEFAULTS.uploadBytesMax,
-  uploadsPerHour = UPLOAD_DEFAULTS.uploadsPerHour,
-  uploadTotalBytesMax = UPLOAD_DEFAULTS.uploadTotalBytesMax,
-}: { readonly library: MapLibrary } & Partial<UploadLimits>): Router {
+  uploadBytesMax,
+  uploadsPerHour,
+  uploadTotalBytesMax,
+}: { readonly library: MapLibrary } & UploadLimits): Router {
   const router = Router();
   const gate = new UploadGate(uploadBytesMax, uploadsPerHour);
   // The unfiltered list is the same array until a map changes, so it is compressed once.

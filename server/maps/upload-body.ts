@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { decodeText } from "../../shared/text/decode.js";
 import type { MapFormat } from "./format.js";
 import { formatOfContent, formatOfMapName, MAP_EXTENSIONS } from "./formats.js";
 
 const TILE_COUNT_MAX = 2000;
 const NAME_LENGTH_MAX = 256;
 
-export interface Upload {
+interface Upload {
   /** Absent if the file is of no known kind. */
   readonly format?: MapFormat;
   readonly file: Uint8Array;
@@ -37,7 +38,7 @@ const mapUpload = z.strictObject({
 
 /** The body is a `MapUpload` or the map file itself. Only its bytes tell which, since curl calls any file a form. */
 export function parseUpload(body: Uint8Array): Upload | Malformed {
-  const text = new TextDecoder().decode(body);
+  const { text } = decodeText(body);
   const format = formatOfContent(body);
   // A map file may be JSON too.
   const isWrapped = /^\s*\{/.test(text) && (/"file"\s*:/.test(text) || !format?.describe(body));

@@ -170,6 +170,7 @@ describe("POST /api/maps", () => {
 
     const wrapped = JSON.stringify({ name: `My map${sample.extension.toUpperCase()}`, file: base64(text) });
     expect((await server.post("/api/maps", wrapped, JSON_TYPE)).body).toEqual(body);
+    expect((await server.post("/api/maps", Buffer.from(`\ufeff${wrapped}`, "utf16le"))).body).toEqual(body);
     expect((await server.post("/api/maps", text, JSON_TYPE)).body).toEqual(body);
   });
 

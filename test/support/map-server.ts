@@ -7,6 +7,8 @@ import { mapRoutes, type UploadLimits } from "../../server/http/maps.js";
 import { MapLibrary, type MapLibraryOptions } from "../../server/maps/library.js";
 import { Store } from "../../server/store/store.js";
 
+const ROOMY_LIMITS = { uploadBytesMax: 2 ** 20, uploadsPerHour: 1000, uploadTotalBytesMax: 2 ** 30 };
+
 export function openStore(dataDir: string) {
   return Store.open({ dataDir, logger: pino({ level: "silent" }) });
 }
@@ -22,7 +24,7 @@ export function openLibrary(options: Omit<MapLibraryOptions, "logger">) {
 export async function serveMaps(library: MapLibrary, limits: Partial<UploadLimits> = {}) {
   const app = express()
     .set("trust proxy", "loopback")
-    .use(mapRoutes({ library, ...limits }), unknownRoute, answerErrors(pino({ level: "silent" })));
+    .use(mapRoutes({ library, ...ROOMY_LIMITS, ...limits }), unknownRoute, answerErrors(pino({ level: "silent" })));
   const server = app.listen(0, "127.0.0.1");
   await once(server, "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
