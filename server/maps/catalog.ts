@@ -10,8 +10,9 @@ import { findPointedMap, idOf, type MapFile } from "./shelf-files.js";
 
 /** Polled, because file events are lost on network drives and in containers' mounts. */
 const POLL_MS = 300;
-/** A list that takes longer than this to complete is given out as far as it has come. */
-const FIRST_INDEX_WAIT_MS = 10_000;
+const RETRY_MS = 10_000;
+/** Checking a large `--maps` takes minutes. After this long, its maps are listed as far as they have come. */
+const FIRST_CHECK_WAIT_MS = 10_000;
 const UNCHECKED_BATCH_SIZE = 64;
 const LIST_ORDER: readonly Shelf["name"][] = ["bundled", "local", "lix"];
 
@@ -37,7 +38,7 @@ interface Section {
 export class Catalog {
   /** Settles once the folders are listed; until then no id is known. */
   readonly listed: Promise<void>;
-  /** Settles once every map has its entry. */
+  /** Settles once the list is worth giving out. */
   readonly indexed: Promise<void>;
   private readonly sections: readonly Section[];
   private closed = false;
@@ -54,9 +55,9 @@ export class Catalog {
     });
     this.listed = Promise.all(this.sections.map((section) => this.rescan(section))).then(() => {});
     const surveyed = this.listed.then(() => this.surveyAll());
-    this.indexed = Promise.race([surveyed, sleep(FIRST_INDEX_WAIT_MS, undefined, { ref: false })]);
+    this.indexed = this.listed.then(() => this.firstSurveys());
     void surveyed.then(() => this.logIndexed());
-    void this.listed.then(() => this.watch());
+    for (const section of this.sections) void this.listed.then(() => this.watch(section));
   }
 
   get tiles(): TileSet {
@@ -114,11 +115,18 @@ export class Catalog {
     return this.offer;
   }
 
-  private async watch(): Promise<void> {
-    const local = this.sections.find(({ shelf }) => shelf.name === "local");
-    while (local && !this.closed) {
-      await sleep(POLL_MS, undefined, { ref: false });
-      if (await this.rescan(local)) void this.surveyAll();
+  private async firstSurveys(): Promise<void> {
+    for (const { shelf, surveying } of this.sections.toReversed()) {
+      const patience = shelf.name === "local" ? [sleep(FIRST_CHECK_WAIT_MS, undefined, { ref: false })] : [];
+      await Promise.race([surveying, ...patience]);
+    }
+  }
+
+  /** Follows `--maps`, and tries again with a shelf that could not be listed. */
+  private async watch(section: Section): Promise<void> {
+    while (!this.closed && (section.shelf.name === "local" || !section.scan)) {
+      await sleep(section.scan ? POLL_MS : RETRY_MS, undefined, { ref: false });
+      if (await this.rescan(section)) void this.surveyAll();
     }
   }
 
