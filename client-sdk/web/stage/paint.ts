@@ -30,7 +30,7 @@ export const darker = (color: string, share: number): string => mix(color, INK, 
 
 /** The outline that sets a color off from any ground. */
 export function rimOf(color: Color): string {
-  return color === "black" ? "#d9d4ea" : INK;
+  return color === "black" ? "#aaa3c4" : INK;
 }
 
 /** Fills and outlines a fixed SVG path. */

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Api } from "../../sdk/index.js";
 import type { MapKey } from "./content.js";
@@ -19,6 +19,8 @@ export interface StageProps extends Script {
   readonly map: MapKey;
   /** For sounds, effects and a party's messages. */
   readonly events?: EventFeed;
+  /** Lie over the course, and never over the panel. */
+  readonly children?: ComponentChildren;
 }
 
 /** Browser tests find things on the screen through this property of the canvas. */
@@ -67,6 +69,7 @@ export function Stage(props: StageProps): JSX.Element {
             {countdown}
           </p>
         ) : null}
+        {props.children}
       </div>
       <div class="stage-panel">{director?.scene && <Controls director={director} scene={director.scene} />}</div>
     </div>

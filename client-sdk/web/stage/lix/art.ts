@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Api, LixMapContent } from "../../../sdk/index.js";
 import { fetchContent } from "../content.js";
 
@@ -8,7 +9,18 @@ export interface LevelArt {
   readonly pictures: ReadonlyMap<string, ImageBitmap>;
 }
 
-export async function loadLevelArt(api: Api, hash: string): Promise<LevelArt> {
+/** What the lobby's preview has loaded is there at once for the countdown. */
+const loaded = new LRUCache<string, LevelArt, Api>({
+  max: 2,
+  ignoreFetchAbort: true,
+  fetchMethod: (hash, _stale, { context }) => fetchLevelArt(context, hash),
+});
+
+export function loadLevelArt(api: Api, hash: string): Promise<LevelArt> {
+  return loaded.forceFetch(hash, { context: api });
+}
+
+async function fetchLevelArt(api: Api, hash: string): Promise<LevelArt> {
   const content: LixMapContent = await (await fetchContent(api, hash, "map.json")).json();
   const files = new Set([content.land, ...content.gadgets.map(({ sheet }) => sheet.file)]);
   const loadPicture = async (file: string): Promise<[string, ImageBitmap]> => {

@@ -1,6 +1,7 @@
 import type { LixState, LixWorld } from "../../../sdk/index.js";
 
-const PEEK_PIXELS = 3;
+/** By the number of colors in front. Any farther, and a lix would seem to stand inside a wall. */
+const PEEK_PIXELS = [0, 3, 5, 7];
 
 /**
  * Each team's lix in drawing order, with `own` last. Colors that share a hatch walk in step, so a rival's lix that
@@ -16,7 +17,8 @@ export function crowdsOf(world: LixWorld, own: number): LixState[][] {
     if (!stack) stacks.set(place, { team, depth: 0 });
     else if (stack.team !== team) Object.assign(stack, { team, depth: stack.depth + 1 });
     if (!stack?.depth) return lix;
-    return { ...lix, x: lix.x + stack.depth * (lix.facing === "left" ? PEEK_PIXELS : -PEEK_PIXELS) };
+    const pixels = PEEK_PIXELS[Math.min(stack.depth, PEEK_PIXELS.length - 1)];
+    return { ...lix, x: lix.x + (lix.facing === "left" ? pixels : -pixels) };
   };
   return [own, ...rivals].map((team) => world.lixOf(team).map((lix) => peek(lix, team))).reverse();
 }

@@ -46,6 +46,7 @@ export class LixScene implements Scene {
   private readonly effects = new Effects();
   private moment: Moment | undefined;
   private world: LixWorld | undefined;
+  private tick: number | undefined;
   private gadgets: readonly GadgetContent[] = [];
   /** By team, with the player's own last. */
   private crowds: readonly (readonly LixState[])[] = [];
@@ -82,9 +83,13 @@ export class LixScene implements Scene {
     const fits = course instanceof LixWorld && course.terrain.width === width && course.terrain.height === height;
     const world = fits ? course : undefined;
     if (world?.race.setup !== this.world?.race.setup || !this.moment) this.seat(world);
+    if (world !== this.world || world?.race.tick !== this.tick || moment.team !== this.moment?.team) {
+      this.crowds = world ? crowdsOf(world, moment.team) : [];
+      if (world) this.land.follow(world);
+    }
     this.moment = moment;
     this.world = world;
-    if (world) this.land.follow(world);
+    this.tick = world?.race.tick;
     if (this.color !== this.homeColor && world) {
       if (!this.keepsView) this.goHome();
       this.keepsView = false;
@@ -105,7 +110,7 @@ export class LixScene implements Scene {
     this.drawGadgets(lens);
     this.land.draw(lens);
     if (world) this.drawDoorSigns(lens, world);
-    if (world) this.drawLix(lens, world);
+    this.drawLix(lens);
     pen.restore();
     this.effects.draw(lens);
     if (!world || !moment) return;
@@ -165,7 +170,6 @@ export class LixScene implements Scene {
   private seat(world: LixWorld | undefined): void {
     const { hatchesKept = 0, exitOwners = [] } = world?.race.setup ?? {};
     this.gadgets = keptGadgets(this.art, { hatchesKept, exitsKept: exitOwners.length });
-    this.crowds = [];
   }
 
   private ownersOf({ kind, index }: GadgetContent): Color[] {
@@ -193,14 +197,13 @@ export class LixScene implements Scene {
     }
   }
 
-  private drawLix(lens: Lens, world: LixWorld): void {
-    const { ghost, team: own = 0 } = this.moment ?? {};
+  private drawLix(lens: Lens): void {
+    const ghost = this.moment?.ghost;
     if (ghost instanceof LixWorld) {
       lens.pen.globalAlpha = GHOST_OPACITY;
       this.atlas.draw(lens, ghost.allLix());
       lens.pen.globalAlpha = 1;
     }
-    this.crowds = crowdsOf(world, own);
     for (const crowd of this.crowds) this.atlas.draw(lens, crowd);
     if (this.hand.aim) this.atlas.draw(lens, [this.hand.aim.lix]);
     lens.pen.imageSmoothingEnabled = true;
