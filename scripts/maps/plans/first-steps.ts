@@ -44,7 +44,9 @@ export const FIRST_STEPS: Plan = {
       exit: 0,
       legs: [
         leg([2, 7], [15, 11], undefined, { skill: "digger" }),
-        leg([2, 12], [29, 18], "right", { skill: "runner", shortcut: true }, { skill: "climber", at: "wall" }),
+        leg([2, 12], [26, 18], "right", { skill: "runner", shortcut: true }),
+        // A leg of its own, so that a slow bot begins to think only at the cliff, and a newcomer gets ahead.
+        leg([27, 12], [29, 18], "right", { skill: "climber", at: "wall" }),
         leg([30, 12], [38, 22], "right"),
       ],
     },

@@ -28,7 +28,8 @@ const ROWS = mirrorRows(drawing`
 
 const LEGS = [
   leg([2, 2], [20, 9], "right", { skill: "basher", at: "wall" }),
-  leg([21, 11], [41, 18], "left"),
+  leg([32, 11], [41, 18], "left"),
+  leg([21, 11], [31, 18], "left"),
   leg([14, 11], [20, 18], "left", { skill: "builder", at: "wall", before: 46 }, { skill: "builder", at: "edge" }),
   leg([5, 11], [13, 14], "left"),
 ];
@@ -43,7 +44,7 @@ export const TUG_OF_WAR: Plan = {
   required: 12,
   spawnInterval: 16,
   overtimeSeconds: 15,
-  skills: { walker: 30, jumper: 4, batter: 6, exploder: 2, blocker: 3, builder: 16, basher: 8, digger: 3 },
+  skills: { walker: 6, jumper: 4, batter: 6, exploder: 2, blocker: 3, builder: 16, basher: 8, digger: 3 },
   rows: ROWS,
   hatchesFacingLeft: [1],
   routes: [

@@ -1,6 +1,6 @@
 import { type SeededRandom, TICKS_PER_SECOND } from "../../race/index.js";
 import type { LixState } from "../lix-state.js";
-import type { Skill } from "../skills.js";
+import { INFINITE, SKILLS, type Skill } from "../skills.js";
 import { contains, hasRunUp, isDue, isInDanger, isUrgent } from "./moves.js";
 import { canTake, isIdle, isWorking, JOBS, type Order, type Pilot, type Sight } from "./pilot.js";
 import { passWall } from "./remedies.js";
@@ -108,21 +108,41 @@ export class Follower implements Pilot {
       return move.skill;
     }
     if (!isReady || !isIdle(lix)) return undefined;
-    if (leg.heading && leg.heading !== lix.facing) {
-      return canTake(sight, lix, "walker") && hasRunUp(sight, lix, leg) ? "walker" : undefined;
+    const isAstray = leg.heading !== undefined && leg.heading !== lix.facing;
+    const isStuck = tick - track.sinceTick >= STUCK_TICKS;
+    // While the way is being made, a lix that is turned would only come back again.
+    if (!(isAstray || isStuck) || isWorkAhead(sight, crowd, track)) return undefined;
+    if (isAstray) {
+      const turns = canTake(sight, lix, "walker") && !sparesWalkers(sight, crowd, track) && hasRunUp(sight, lix, leg);
+      return turns ? "walker" : undefined;
     }
     // Rivals have left something in the way that the route does not know.
-    if (tick - track.sinceTick < STUCK_TICKS || JOBS.some((job) => hasWorker(sight, crowd, leg, job))) return undefined;
     return passWall(sight, lix, 0);
   }
 }
 
-/** Higher for a lix that is further along. Of two in one leg, the bot stays with the one that it has. */
+/** Higher for a lix that is further along. The bot stays with the one that it has until another is two legs ahead. */
 function rank({ index, isSteered, sinceTick }: Track, tick: number): number {
   if (!isSteered) return index;
-  return tick - sinceTick > 2 * STUCK_TICKS ? -2 : index + 0.5;
+  return tick - sinceTick > 2 * STUCK_TICKS ? -2 : index + 1.5;
 }
 
 function hasWorker(sight: Sight, crowd: readonly Tracked[], leg: Leg, job: Skill): boolean {
   return crowd.some(({ lix, track }) => track.legs[track.index] === leg && isWorking(sight, lix, job));
+}
+
+/** Whether a lix is at a job in the track's leg or the next. */
+function isWorkAhead(sight: Sight, crowd: readonly Tracked[], { legs, index }: Track): boolean {
+  return legs.slice(index, index + 2).some((leg) => JOBS.some((job) => hasWorker(sight, crowd, leg, job)));
+}
+
+/** Scarce walkers are kept to stop lix from straying to a rival. Until the way is open, one lix ahead is enough. */
+function sparesWalkers({ world, team, hand }: Sight, crowd: readonly Tracked[], { index }: Track): boolean {
+  const { race } = world;
+  if (race.setup.teams.length === 1 || race.points(team) > 0) return false;
+  if (world.skillsLeft(team, SKILLS.indexOf("walker")) === INFINITE) return false;
+  return crowd.some(
+    ({ lix, track }) =>
+      track.index >= index && (track.legs[track.index].heading === lix.facing || hand.isSending(lix, "walker")),
+  );
 }
