@@ -4,8 +4,8 @@ import type { MapEntry, MapReport } from "../../shared/protocol/http.js";
 import { Refusal } from "../refusal.js";
 import { fileError, unreadable } from "./checking.js";
 import type { Shelf } from "./folders.js";
-import type { Broken, ShelfScan, ShelvedMap, Surveyed, TileSet } from "./jobs.js";
-import type { Lane } from "./lane.js";
+import type { Broken, Passed, ShelfScan, ShelvedMap, Surveyed, TileSet } from "./jobs.js";
+import type { Lane, Priority } from "./lane.js";
 import { findPointedMap, idOf, type MapFile } from "./shelf-files.js";
 
 /** Polled, because file events are lost on network drives and in containers' mounts. */
@@ -87,6 +87,16 @@ export class Catalog {
     const { tiles } = this;
     const survey = section.surveys.get(id);
     return { file, tiles, known: survey?.stamp === stampOf(file, tiles) ? survey.result : undefined };
+  }
+
+  /** Loads a file as it is now. If that is news, it is noted, so that the hash which comes back can be found. */
+  async load({ file, tiles }: ShelvedMap, lane: Lane, priority: Priority): Promise<Passed | Broken> {
+    const result = await lane.run(priority, "loadFile", { file, tiles });
+    const section = this.sections.find(({ files }) => files.get(file.id)?.stamp === file.stamp);
+    if (section && "entry" in result && tiles.stamp === this.tiles.stamp) {
+      this.record(section, file.id, stampOf(file, tiles), { entry: result.entry, routes: result.routes });
+    }
+    return result;
   }
 
   findByHash(hash: string): Surveyed | undefined {

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { courseKind } from "../../shared/courses.js";
 import type { MapEntry } from "../../shared/protocol/http.js";
 import { type MapInfo, type Problem, type Recording, TICKS_PER_SECOND } from "../../shared/race/index.js";
+import { decodeText } from "../../shared/text/decode.js";
 import { checkMap, fileError, problemOf } from "./checking.js";
 import { readBytes, walkFolder } from "./disk.js";
 import { type Shelf, UPLOAD_PREFIX } from "./folders.js";
@@ -202,7 +203,7 @@ function readSource({ file, tiles }: ShelvedMap): MapSource {
 }
 
 function readRoutes({ routesLocation }: MapFile): string | undefined {
-  return routesLocation === undefined ? undefined : new TextDecoder().decode(readBytes(routesLocation));
+  return routesLocation === undefined ? undefined : decodeText(readBytes(routesLocation)).text;
 }
 
 function unknownKind(what: string): Broken {

@@ -117,11 +117,8 @@ export class MapLibrary {
     await catalog.listed;
     const shelved = catalog.find(id);
     if (shelved) {
-      const { known, file, tiles } = shelved;
-      return unlessBroken(
-        known && "problems" in known ? known : await lane.run(priority, "loadFile", { file, tiles }),
-        subject,
-      );
+      const { known } = shelved;
+      return unlessBroken(known && "problems" in known ? known : await catalog.load(shelved, lane, priority), subject);
     }
     const hash = id.slice(UPLOAD_PREFIX.length);
     const kept = id.startsWith(UPLOAD_PREFIX) && isHash(hash) ? await archive.find(hash) : undefined;

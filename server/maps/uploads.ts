@@ -33,7 +33,7 @@ export class Uploads {
     const { catalog, chores } = this.parts;
     const file = mapPath === undefined ? undefined : catalog.findPointed(mapPath);
     if (file?.kind !== kind) return undefined;
-    const result = await chores.run("normal", "loadFile", { file, tiles: catalog.tiles });
+    const result = await catalog.load({ file, tiles: catalog.tiles }, chores, "normal");
     return "problems" in result ? undefined : refOf(result.entry);
   }
 

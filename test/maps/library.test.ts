@@ -136,6 +136,15 @@ describe("loading", () => {
     expect(refusal.message).toMatch(/^the map "network\/holey" cannot be played: line 12: .*tiny\/floor/);
   });
 
+  test("a map that has changed outside --maps has content under the hash that its details give", async () => {
+    await library.list();
+    writeFiles(lixDir, { "levels/network/2p/duel.txt": tinyLevel({ title: "Second Duel" }) });
+    const { title, hash } = await library.details("network/2p/duel");
+    expect(title).toBe("Second Duel");
+    expect((await library.content.file(hash, "map.json")).bytes.length).toBeGreaterThan(0);
+    expect((await entry("network/2p/duel"))?.hash).toBe(hash);
+  });
+
   test("names no path when a file has gone", async () => {
     await library.list();
     rmSync(join(lixDir, "levels/network/2p/duel.txt"));
