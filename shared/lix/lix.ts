@@ -111,7 +111,17 @@ export class Lix extends LixRecord {
   }
 
   down(pixels: number): void {
-    this.moveVertically(pixels, 1);
+    if (pixels < 4 || !this.skipTo(0, pixels)) this.moveVertically(pixels, 1);
+  }
+
+  /** Moves in one go if no step on the way could meet a mark or a seam. Returns whether it did. */
+  skipTo(dx: number, dy: number): boolean {
+    const x = this.x + Math.imul(dx, this.dir);
+    const y = this.y + dy;
+    if (!this.marks.noneBetween(this.x, this.y, x, y)) return false;
+    this.x = x;
+    this.y = y;
+    return true;
   }
 
   turn(): void {

@@ -1,6 +1,5 @@
 import { joinSections, SectionReader } from "./bytes.js";
-import type { Level } from "./level.js";
-import { EARTH, STEEL } from "./level.js";
+import { EARTH, type Level, STEEL } from "./level.js";
 import { Bitmap, packBitmap } from "./terrain/bitmap.js";
 import { Grid } from "./terrain/grid.js";
 import { Marks, paintMarks } from "./terrain/marks.js";

@@ -37,7 +37,7 @@ export function fly(lix: Lix): void {
   const { activity } = lix;
   lix.speedX += lix.speedX & 1;
   if (lix.fallen > FALLEN_PIXELS_MAX) lix.fallen = FALLEN_PIXELS_MAX;
-  followPath(lix);
+  if (!crossesOpenAir(lix)) followPath(lix);
   if (lix.activity !== activity) return;
   applyGravity(lix);
   if (activity === Activity.jumper) chooseJumperFrame(lix);
@@ -51,6 +51,21 @@ export function fly(lix: Lix): void {
 export function applyGravity(lix: Lix): void {
   if (lix.speedY <= 12) lix.speedY += 2;
   else if (lix.speedY < 32) lix.speedY++;
+}
+
+/** A shortcut: with no terrain anywhere near the path, only its end matters. */
+function crossesOpenAir(lix: Lix): boolean {
+  const { speedX, speedY } = lix;
+  const top = Math.min(speedY, 0) - 14;
+  const bottom = Math.max(speedY, 0) + 2;
+  for (let dx = speedX; dx >= 0; dx -= 2) {
+    for (let dy = top; dy <= bottom; dy += 32) {
+      if (lix.anySolid(dx, dy, Math.min(dy + 31, bottom))) return false;
+    }
+  }
+  if (lix.pinned || !lix.skipTo(speedX, speedY)) return false;
+  lix.fallen = speedY < 0 ? 0 : lix.fallen + speedY;
+  return true;
 }
 
 /** FLY3. The slower axis moves whenever its share of the steps so far has added up to one more move. */

@@ -37,6 +37,15 @@ export class Marks {
     return page === 0 ? 0 : this.pages[(page - 1) * PAGE_PIXELS + pixelInPage(x, y)];
   }
 
+  /** True only if the rectangle between two pixels is small, lies on the map and has no mark near it. */
+  noneBetween(fromX: number, fromY: number, toX: number, toY: number): boolean {
+    const { grid, pageOfChunk } = this;
+    if (Math.abs(toX - fromX) > CHUNK_SIZE || Math.abs(toY - fromY) > CHUNK_SIZE) return false;
+    if (!grid.holds(fromX, fromY) || !grid.holds(toX, toY)) return false;
+    const above = pageOfChunk[grid.chunkAt(fromX, fromY)] | pageOfChunk[grid.chunkAt(toX, fromY)];
+    return (above | pageOfChunk[grid.chunkAt(fromX, toY)] | pageOfChunk[grid.chunkAt(toX, toY)]) === 0;
+  }
+
   private offTheMap(x: number, y: number): number {
     return y < 0 || y >= this.grid.height ? 0 : this.at(this.grid.columnRead(x), y);
   }
