@@ -1,0 +1,104 @@
+import { expect, test } from "vitest";
+import { Reins } from "../../../../client-sdk/web/stage/party/reins.js";
+import { sightOf } from "../../../../shared/index.js";
+import { enemy, Game, pair, portal, room, town, w, wilderness } from "../../../party/support.js";
+
+/** A party under reins, with four frames to a tick as on a screen. */
+function ride(world) {
+  const { course } = new Game({ ticksPerAction: 3, ...world });
+  const outcomes = [];
+  const given = [];
+  const reins = new Reins((command) => given.push({ type: "command", ...command }));
+  const outlook = () => ({ course, team: 0, sight: sightOf(course, 0) });
+  let now = 0;
+  const run = (ticks, held = []) => {
+    for (let frame = 1; frame <= 4 * ticks; frame++) {
+      now += 1000 / 60;
+      reins.advance(outlook(), held, now);
+      if (frame % 4 !== 0) continue;
+      const events = course.step(given.splice(0).map((action) => ({ tick: course.race.tick + 1, player: 0, action })));
+      for (const { type, code, command } of events) if (type === "outcome") outcomes.push(`${command.verb} ${code}`);
+    }
+  };
+  const press = (key, withShift = false) => reins.press(key, withShift, outlook(), now);
+  return { run, press, outcomes, click: (x, y) => reins.walkTo({ x, y }, outlook()), sight: () => outlook().sight };
+}
+
+test("a short press takes one step, even in a world with an action in every tick", () => {
+  const { press, run, outcomes } = ride({ ticksPerAction: 1, places: { w: wilderness(".....") } });
+  press("east");
+  run(2, ["east"]);
+  run(9);
+  expect(outcomes).toEqual(["step success"]);
+});
+
+test("two quick presses both count", () => {
+  const { press, run, sight } = ride({ places: { w: wilderness("... ...") } });
+  press("right");
+  press("down");
+  run(9);
+  expect(sight().token).toMatchObject({ x: 1, y: 1 });
+});
+
+test("a held key walks at full speed, and stops at a wall without a flood of refusals", () => {
+  const { press, run, outcomes } = ride({ places: { w: wilderness(".....#") } });
+  press("east");
+  run(10, ["east"]);
+  expect(outcomes).toEqual(Array(4).fill("step success"));
+  press("east");
+  run(30, ["east"]);
+  expect(outcomes.slice(4)).toEqual(["step impassable"]);
+});
+
+test("walking into an enemy attacks it, and Shift attacks whatever is there", () => {
+  const { press, run, outcomes } = ride({ places: { w: wilderness(".. ..") }, npcs: [enemy(w(1))] });
+  press("south", true);
+  press("east");
+  run(6);
+  expect(outcomes).toEqual(["attack nothing-to-attack", "attack fought-combat"]);
+});
+
+test("a click walks round a wall, and a tile that no way leads to is refused", () => {
+  const { click, run, sight } = ride({ places: { w: wilderness(".#.#. ...#.") } });
+  expect([click(4, 0), click(2, 0)]).toEqual([false, true]);
+  run(20);
+  expect(sight().token).toMatchObject({ x: 2, y: 0 });
+});
+
+test("a click on a portal enters it, and one on an enemy fights until it falls", () => {
+  const { click, run, sight } = ride({
+    party: pair,
+    places: { w: wilderness("..."), r: room("...... ...... ......") },
+    portals: [portal(w(2), ["r", 1, 1], false)],
+    npcs: [enemy(["r", 5, 1], { hp: 3 })],
+  });
+  click(2, 0);
+  run(12);
+  expect(sight().place.name).toBe("r");
+  click(5, 1);
+  run(40);
+  expect(sight().npcs).toEqual([]);
+});
+
+test("a click beyond a town's edge leaves it", () => {
+  const { click, run, sight } = ride({
+    places: { w: wilderness("..."), t: town("... ...", w(1)) },
+    starts: [["t", 0, 0]],
+  });
+  click(3, 1);
+  run(20);
+  expect(sight().place.name).toBe("w");
+});
+
+test("choosing the next member leaves follow mode", () => {
+  const { press, run, sight } = ride({
+    party: pair,
+    places: { w: wilderness(".."), r: room("... ... ...") },
+    portals: [portal(w(1), ["r", 1, 1])],
+  });
+  press("east");
+  run(4);
+  press("member");
+  run(1);
+  expect(sight()).toMatchObject({ mode: "solo", actor: 1 });
+});
