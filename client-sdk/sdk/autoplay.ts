@@ -1,5 +1,5 @@
 import { courseKind } from "../../shared/courses.js";
-import type { Bot, BotLevel, Color } from "../../shared/race/index.js";
+import type { Action, Bot, BotLevel, Color } from "../../shared/race/index.js";
 import type { Match } from "./match.js";
 
 export interface AutoplayOptions {
@@ -9,12 +9,14 @@ export interface AutoplayOptions {
   readonly routes?: string;
   /** How often it looks at the course. */
   readonly everyMs?: number;
+  /** Takes the bot's inputs in place of `match.act`, for a caller that wants their answers. */
+  readonly act?: (action: Action) => unknown;
 }
 
 /** Lets the built-in bot play this seat, until the match is over or the returned function is called. */
 export function autoplay(
   match: Match,
-  { level = "normal", seed = 1, routes, everyMs = 33 }: AutoplayOptions = {},
+  { level = "normal", seed = 1, routes, everyMs = 33, act = (action) => match.act(action) }: AutoplayOptions = {},
 ): () => void {
   let bot: Bot | undefined;
   let lastTick = -1;
@@ -25,7 +27,7 @@ export function autoplay(
     if (!course || !color || course.race.tick <= lastTick) return;
     lastTick = course.race.tick;
     bot ??= courseKind(course.map.kind).createBot(course.map, { color, level, seed, routes, people: [] });
-    for (const action of bot.decide(course)) void match.act(action);
+    for (const action of bot.decide(course)) act(action);
   }, everyMs);
   return () => clearInterval(timer);
 }

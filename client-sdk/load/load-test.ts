@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { LixraceClient } from "../sdk/index.js";
+import { Crowd } from "./crowd.js";
+import type { LoadPlan } from "./plan.js";
+import { type LoadReport, reportOf } from "./report.js";
+import { noteError, type Tally } from "./tally.js";
+
+const LOOK_EVERY_MS = 1000;
+/** How long the last matches may take to end, even if the server has gone. */
+const WIND_DOWN_SECONDS_MAX = 90;
+
+export interface LoadTest extends Omit<LoadPlan, "map"> {
+  /** Without one, the server's default. */
+  readonly map?: string;
+  readonly rooms: number;
+  readonly seconds: number;
+  readonly rampSeconds: number;
+  readonly processes: number;
+}
+
+export interface Progress {
+  readonly seconds: number;
+  readonly total: Tally;
+  /** The last second alone. */
+  readonly latest: Tally;
+}
+
+/** Rejects with a `LixraceError` if the server or the map is not there. `interrupt` ends the test early. */
+export async function runLoadTest(
+  { rooms, seconds, rampSeconds, processes, ...wanted }: LoadTest,
+  onProgress: (progress: Progress) => void,
+  interrupt: AbortSignal,
+): Promise<LoadReport> {
+  const { api } = new LixraceClient(wanted.url, { operatorToken: wanted.operatorToken });
+  const map = await api.map(wanted.map ?? (await api.info()).defaultMap);
+  const routes = wanted.autoplay ? await api.routes(map.hash) : undefined;
+  const crowd = await Crowd.start(Math.min(processes, rooms));
+  try {
+    const began = performance.now();
+    const elapsed = (): number => (performance.now() - began) / 1000;
+    const ended = crowd.play({ ...wanted, map: map.id }, rooms, rampSeconds, routes).then(() => true);
+    let stoppedAt: number | undefined;
+    while (!(await Promise.race([ended, sleep(LOOK_EVERY_MS, false)]))) {
+      onProgress({ latest: await crowd.look(), total: crowd.total, seconds: elapsed() });
+      if (stoppedAt === undefined && (elapsed() >= seconds || interrupt.aborted)) {
+        stoppedAt = elapsed();
+        await crowd.stop();
+      }
+      if (stoppedAt !== undefined && elapsed() - stoppedAt > WIND_DOWN_SECONDS_MAX) {
+        noteError(crowd.total, "load/no-result");
+        break;
+      }
+    }
+    await crowd.look();
+    return reportOf(crowd.total, elapsed());
+  } finally {
+    await crowd.kill();
+  }
+}

@@ -1,0 +1,61 @@
+// One process of a load test.
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LixraceClient } from "../sdk/index.js";
+import { answerParent } from "./child.js";
+import { Group } from "./group.js";
+import type { LoadPlan } from "./plan.js";
+import { emptyTally, type Tally } from "./tally.js";
+import { noteTime } from "./timings.js";
+import type { Notebook } from "./visitor.js";
+
+const LAG_EVERY_MS = 50;
+
+const notebook: Notebook = { tally: emptyTally() };
+const groups = new Set<Group>();
+const stopper = new AbortController();
+setMaxListeners(0, stopper.signal);
+
+export interface RoomStart {
+  /** Among all rooms of the test. */
+  readonly number: number;
+  readonly afterMs: number;
+}
+
+const operations = {
+  /** Resolves when all of these rooms have ended. */
+  async play(plan: LoadPlan, rooms: readonly RoomStart[], routes?: string): Promise<void> {
+    const client = new LixraceClient(plan.url, { anonymous: true, operatorToken: plan.operatorToken });
+    const stopping = stopper.signal;
+    const playRoom = async ({ number, afterMs }: RoomStart): Promise<void> => {
+      await sleep(afterMs, undefined, { signal: stopping }).catch(() => {});
+      if (stopping.aborted) return;
+      const group = new Group({ client, plan, routes, notebook, stopping }, number);
+      groups.add(group);
+      await group.run();
+      groups.delete(group);
+    };
+    await Promise.all(rooms.map(playRoom));
+  },
+
+  /** What has happened since the last call. */
+  takeTally(): Tally {
+    for (const { visitors } of groups) for (const visitor of visitors) visitor.count();
+    const { tally } = notebook;
+    notebook.tally = emptyTally();
+    return tally;
+  },
+
+  stop: (): void => stopper.abort(),
+};
+
+export type WorkerOperations = typeof operations;
+
+let lastLookAt = performance.now();
+setInterval(() => {
+  const now = performance.now();
+  noteTime(notebook.tally.ownLag, now - lastLookAt - LAG_EVERY_MS);
+  lastLookAt = now;
+}, LAG_EVERY_MS);
+
+answerParent(operations);
