@@ -1,8 +1,17 @@
+import { type Channel, channel } from "node:diagnostics_channel";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { HallRoom } from "./match/hall.js";
 
 const PHASES = ["lobby", "countdown", "running", "paused", "finished"];
 const SECONDS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.033, 0.05, 0.067, 0.1, 0.2, 0.5, 1, 5];
+
+export interface ConfirmedTick {
+  readonly matchId: string;
+  readonly lateSeconds: number;
+}
+
+/** Tells a benchmark in this process of every tick of every match, which is finer than a histogram should be. */
+export const CONFIRMED_TICKS: Channel = channel("lixrace:confirmed-tick");
 
 let processFigures: Registry | undefined;
 

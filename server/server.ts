@@ -20,7 +20,7 @@ import { ListRoom } from "./match/list-room.js";
 import { recoverMatches } from "./match/recovery.js";
 import { MatchRoom } from "./match/room.js";
 import type { MatchObserver, MatchServices } from "./match/setup.js";
-import { Metrics } from "./metrics.js";
+import { CONFIRMED_TICKS, type ConfirmedTick, Metrics } from "./metrics.js";
 import { readSettings, SettingError, type Settings } from "./settings.js";
 import { Store } from "./store/store.js";
 
@@ -147,6 +147,9 @@ function observe(metrics: Metrics, logger: Logger): MatchObserver {
     inputAccepted(late) {
       metrics.inputs.inc();
       if (late) metrics.lateInputs.inc();
+    },
+    tickConfirmed(matchId, lateSeconds) {
+      if (CONFIRMED_TICKS.hasSubscribers) CONFIRMED_TICKS.publish({ matchId, lateSeconds } satisfies ConfirmedTick);
     },
     rejected: (code) => metrics.rejected.inc({ code }),
     desync(matchId) {

@@ -177,7 +177,7 @@ export class Run {
 
   private confirmDueTicks(): boolean {
     const { play } = this;
-    const { audience, notes } = this.setup;
+    const { audience, header, notes, services } = this.setup;
     const due = Math.floor(this.clock) - notes.rules.grace;
     for (let burst = 0; play.tick < due && !play.course.isOver; burst++) {
       if (burst === BURST_TICKS_MAX) return true;
@@ -189,6 +189,8 @@ export class Run {
       }
       const patchIsDue = play.tick - this.publishedTick >= PATCH_EVERY_TICKS;
       if (patchIsDue || news(play.course.race) !== this.publishedNews) this.publish();
+      const lateTicks = this.clock - notes.rules.grace - play.tick;
+      services.observer.tickConfirmed?.(header.matchId, lateTicks / services.clock.rate);
     }
     if (play.course.isOver) this.store();
     return false;

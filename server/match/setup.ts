@@ -41,6 +41,8 @@ export interface MatchTiming extends EndRules {
 /** What an operator's figures are made from. */
 export interface MatchObserver {
   inputAccepted(late: boolean): void;
+  /** With the time since the tick was due, any wait for the journal included. */
+  tickConfirmed?(matchId: string, lateSeconds: number): void;
   rejected(code: string): void;
   desync(matchId: string): void;
   phaseChanged(matchId: string, phase: string, reason?: string): void;

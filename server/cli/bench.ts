@@ -1,0 +1,117 @@
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { Argument, type Command } from "commander";
+import { isFolder } from "../maps/disk.js";
+import { type Benchmark, type BenchSetup, Rig } from "./bench/rig.js";
+import { holds, type Row, ratioOf, rounded } from "./bench/row.js";
+import { STAGES } from "./bench/stages.js";
+import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
+import { printLines } from "./terminal.js";
+import { type FolderOptions, Workspace } from "./workspace.js";
+
+const LIX_MAPS = { usualMap: "network/8p/rubix/Stoppack", largestMap: "network/6p/rubix/EpicAdv2" };
+const BUNDLED_MAPS = { usualMap: "lixrace/four-furnaces", largestMap: "lixrace/crystal-spire" };
+const COLUMN_WIDTHS = [15, 8, 8, 6, 14, 5, 0];
+
+interface BenchFlags extends FolderOptions {
+  readonly conformance?: string;
+  readonly redisUrl?: string;
+  readonly databaseUrl?: string;
+  readonly chart?: string;
+  readonly quick: boolean;
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  const names = STAGES.flat().map(({ name }) => name);
+  command
+    .description("run the benchmarks, each beside its baseline")
+    .addArgument(new Argument("[NAME...]", "the benchmarks to run, by default all").choices(names))
+    .option("--conformance <DIR>", "the folder with speed.tsv (default: conformance, beside the --lix folder)")
+    .option("--redis-url <URL>", "for cluster: a Redis that nothing else uses")
+    .option("--database-url <URL>", "for cluster: a Postgres database that nothing else uses")
+    .option("--chart <FILE>", "for capacity: draw tick lateness against players, as SVG")
+    .option("--quick", "run a small form of each, which shows only that it works", false)
+    .option("--json", "print one JSON object for each row")
+    .action(bench);
+}
+
+async function bench(names: string[], flags: BenchFlags): Promise<void> {
+  const setup = setUp(flags);
+  process.on("exit", () => rmSync(setup.scratch, { recursive: true, force: true, maxRetries: 3 }));
+  process.on("SIGINT", () => process.exit(EXIT_FAILED)).on("SIGTERM", () => process.exit(EXIT_FAILED));
+  if (!flags.json) printLines([columns(["name", "value", "baseline", "ratio", "target", "holds", "unit"])]);
+  for (const stage of STAGES) {
+    const wanted = stage.filter(({ name }) => names.length === 0 || names.includes(name));
+    for (const rows of await Promise.all(wanted.map((benchmark) => run(benchmark, setup)))) {
+      for (const row of rows) printRow(row, flags);
+      if (!flags.quick && !rows.every(holds)) process.exitCode = EXIT_FAILED;
+    }
+  }
+}
+
+function setUp(flags: BenchFlags): BenchSetup {
+  const { lix, quick, redisUrl, databaseUrl, chart } = flags;
+  const say = (progress: string): void => printLines([progress], process.stderr);
+  // It refuses folders that are not there.
+  new Workspace(flags);
+  const hasSpeeds = (folder: string): boolean => existsSync(join(folder, "speed.tsv"));
+  if (flags.conformance !== undefined && !hasSpeeds(flags.conformance)) {
+    throw new CommandFailure("the folder of --conformance has no speed.tsv", EXIT_WRONG_CALL);
+  }
+  if (chart !== undefined && (isFolder(chart) || !isFolder(dirname(chart)))) {
+    throw new CommandFailure("--chart must name a file in a folder that exists", EXIT_WRONG_CALL);
+  }
+  const conformance = flags.conformance ?? (lix ? [resolve(lix, "../conformance")].find(hasSpeeds) : undefined);
+  const hasMaps = lix && Object.values(LIX_MAPS).every((id) => existsSync(join(lix, "levels", `${id}.txt`)));
+  if (!hasMaps) say(`Without Lix's maps (--lix), the usual match is played on ${BUNDLED_MAPS.usualMap}.`);
+  const scratch = mkdtempSync(join(tmpdir(), "lixrace-bench-"));
+  return {
+    lix,
+    conformance,
+    quick,
+    redisUrl,
+    databaseUrl,
+    chart,
+    scratch,
+    say,
+    ...(hasMaps ? LIX_MAPS : BUNDLED_MAPS),
+  };
+}
+
+/** One that is left out or fails gives no rows, and the others still run. */
+async function run({ name, lacks, measure }: Benchmark, setup: BenchSetup): Promise<Row[]> {
+  const lack = lacks?.(setup);
+  setup.say(lack ? `Left out ${name}: it needs ${lack}.` : `Measuring ${name}...`);
+  const rig = new Rig(setup);
+  try {
+    return lack ? [] : await measure(rig);
+  } catch (error) {
+    setup.say(`lixrace: ${name} failed: ${error instanceof Error ? error.message : error}`);
+    process.exitCode = EXIT_FAILED;
+    return [];
+  } finally {
+    await rig.clear();
+  }
+}
+
+function printRow(row: Row, { json, quick }: BenchFlags): void {
+  const { name, unit, note, fault } = row;
+  const [value, baseline, ratio] = [row.value, row.baseline, ratioOf(row)].map(rounded);
+  const target = `${row.target.of} ${row.target.is} ${rounded(row.target.limit)}`;
+  if (json) {
+    printLines([
+      JSON.stringify({ name, value, baseline, ratio, target, holds: quick ? null : holds(row), unit, note, fault }),
+    ]);
+    return;
+  }
+  const verdict = holds(row) ? "yes" : "NO";
+  const remarks = [`${unit} (${note})`, ...(fault ? [fault] : [])].join("; ");
+  printLines([columns([name, `${value}`, `${baseline}`, `${ratio}`, target, quick ? "-" : verdict, remarks])]);
+}
+
+/** Rows are printed as they come, so the widths are fixed. */
+function columns(cells: readonly string[]): string {
+  return cells.map((cell, column) => cell.padEnd(COLUMN_WIDTHS[column])).join("  ");
+}

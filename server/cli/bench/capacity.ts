@@ -1,0 +1,145 @@
+import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Crowd } from "../../../client-sdk/load/crowd.js";
+import { readSettings } from "../../settings.js";
+import { type Curve, drawChart, type Point } from "./chart.js";
+import {
+  type Benchmark,
+  type BenchSetup,
+  cpuShareOf,
+  faultOf,
+  latenessOf,
+  pin,
+  type Rig,
+  type Server,
+  sampleFor,
+  TICK_MS,
+  USUAL_INPUT_EVERY_SECONDS,
+  USUAL_PLAYERS,
+} from "./rig.js";
+import { ratioAtLeast, rounded, valueUnder } from "./row.js";
+
+const STEP_SHARE_MIN = 0.08;
+const ROOMS_OPENED_PER_SECOND = 40;
+/** With fewer of their inputs than this, the clients are not giving the server the usual match. */
+const INPUT_SHARE_MIN = 0.95;
+
+interface Climb extends Curve {
+  /** The most players with whom the ticks were on time, and how much of the core they took. */
+  readonly best: Point & { readonly cpuShare: number };
+  /** Why the climb ended, if it was not for late ticks. */
+  readonly endedBy?: string;
+}
+
+/** The server gets one core, and its clients another. */
+async function crowdBeside(rig: Rig, server: Server): Promise<{ crowd: Crowd; pinned: boolean }> {
+  const crowd = await rig.crowd();
+  return { crowd, pinned: !rig.setup.quick && pin(crowd.pids[0], 1) && pin(server.pid, 0) };
+}
+
+/** Adds rooms until the ticks are late twice running. The steps shrink, so most matches are far along by then. */
+async function climb(rig: Rig, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
+  const { crowd, pinned } = await crowdBeside(rig, server);
+  const [seconds, stepsMax] = rig.size([6, 30], [0.5, 2]);
+  const points: Point[] = [];
+  let best = { players: 0, latenessMs: 0, cpuShare: 0 };
+  let endedBy: string | undefined = "the steps ran out";
+  for (let rooms = 0, more = rig.size(50, 1); points.length < stepsMax; ) {
+    const failure = await rig
+      .fill(crowd, rig.usualPlan(server.url), more, more / ROOMS_OPENED_PER_SECOND)
+      .catch(String);
+    rooms += more;
+    const players = rooms * USUAL_PLAYERS;
+    let sample = await sampleFor(server, seconds);
+    const { inputs } = (await crowd.look()).counts;
+    const isStarved = !rig.setup.quick && inputs < (INPUT_SHARE_MIN * players * seconds) / USUAL_INPUT_EVERY_SECONDS;
+    if (latenessOf(sample) >= TICK_MS) sample = await sampleFor(server, seconds);
+    const point = { players, latenessMs: latenessOf(sample) };
+    const cpuShare = cpuShareOf(sample);
+    rig.setup.say(`${name}: ${players} players, p99 ${point.latenessMs} ms late, ${Math.round(cpuShare * 100)}% CPU`);
+    const isLate = point.latenessMs >= TICK_MS;
+    const trouble = failure ?? faultOf(crowd) ?? (isStarved ? "the clients could not keep their pace" : undefined);
+    if (isLate || !trouble) points.push(point);
+    if (isLate || trouble) {
+      endedBy = isLate ? undefined : trouble;
+      break;
+    }
+    best = { ...point, cpuShare };
+    const headroom = 1 / Math.max(cpuShare, point.latenessMs / TICK_MS) - 1;
+    more = Math.ceil(rooms * Math.min(rig.size(3, 1), Math.max(STEP_SHARE_MIN, headroom / 2)));
+  }
+  await rig.clear();
+  return { name, points, best, endedBy, pinned };
+}
+
+/** `overload` needs the capacity too, and one run measures it once. */
+const climbs = new WeakMap<BenchSetup, Climb & { pinned: boolean }>();
+
+async function climbOfLixrace(rig: Rig): Promise<Climb & { pinned: boolean }> {
+  const known = climbs.get(rig.setup) ?? (await climb(rig, "lixrace", await rig.server()));
+  climbs.set(rig.setup, known);
+  return known;
+}
+
+export const capacity: Benchmark = {
+  name: "capacity",
+  async measure(rig) {
+    const own = await climbOfLixrace(rig);
+    const bare = await climb(rig, "bare room", await rig.bareServer());
+    if (rig.setup.chart) writeFileSync(rig.setup.chart, drawChart([own, bare], TICK_MS));
+    const told = ({ name, best, endedBy }: Climb): string =>
+      `${name} at ${Math.round(best.cpuShare * 100)}% CPU${endedBy ? `, and not full: ${endedBy}` : ""}`;
+    return [
+      {
+        name: "capacity",
+        value: own.best.players,
+        baseline: bare.best.players,
+        unit: "players",
+        target: ratioAtLeast(0.6),
+        note: `${told(own)}; baseline: ${told(bare)}${own.pinned ? "" : "; not held to one core"}`,
+        fault: bare.endedBy && "the bare room's limit was not reached",
+      },
+    ];
+  },
+};
+
+export const overload: Benchmark = {
+  name: "overload",
+  async measure(rig) {
+    const { best } = rig.setup.quick
+      ? { best: { players: 2 * USUAL_PLAYERS, latenessMs: TICK_MS } }
+      : await climbOfLixrace(rig);
+    const offered = (2 * best.players) / USUAL_PLAYERS;
+    const [rampSeconds, seconds] = rig.size([offered / 25, 30], [0, 1]);
+    // A full run has no set number of rooms to lean on. A quick one is too small to make ticks late.
+    const server = await rig.server(
+      rig.size({ busyLatenessMs: readSettings({}).busyLatenessMs }, { roomsMax: offered / 2 }),
+    );
+    const { crowd } = await crowdBeside(rig, server);
+    await server.call("sample");
+    crowd.play(rig.usualPlan(server.url), offered, rampSeconds).catch(() => {});
+    const { counts, errors } = crowd.total;
+    await sleep(rampSeconds * 1000);
+    await rig.until("each room runs or is refused", async () => {
+      await crowd.look();
+      return counts.playing + counts.matches + Object.values(errors).reduce((sum, count) => sum + count, 0) >= offered;
+    });
+    await sleep(seconds * 1000);
+    const sample = await server.call("sample");
+    await crowd.look();
+    const refused = errors["server/full"] ?? 0;
+    return [
+      {
+        name: "overload",
+        value: latenessOf(sample),
+        baseline: best.latenessMs,
+        unit: "ms p99 lateness",
+        target: valueUnder(TICK_MS),
+        note:
+          `of ${offered} rooms, ${counts.rooms} ran and ${refused} were refused with server/full; ` +
+          `worst ${rounded(latenessOf(sample, "worst"))} ms; baseline: at the capacity`,
+        fault: faultOf(crowd, "server/full") ?? (refused === 0 ? "no room was refused" : undefined),
+      },
+    ];
+  },
+};

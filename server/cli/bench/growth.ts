@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import { pino } from "pino";
+import { NO_HANDICAP, NUKE, standings } from "../../../shared/race/index.js";
+import { MapLibrary } from "../../maps/library.js";
+import { Store } from "../../store/store.js";
+import { dugUpWorld } from "./pen.js";
+import { costsOf } from "./physics.js";
+import type { Benchmark, Rig, Server } from "./rig.js";
+import { costsSideBySide } from "./room.js";
+import { type Row, ratioAtMost } from "./row.js";
+
+const TIMES = 10;
+const STORED_AT_ONCE = 500;
+const ROUNDS = 4;
+
+async function moreLix(rig: Rig): Promise<Row> {
+  const few = rig.size(90, 2);
+  const worlds = [few * TIMES, few].map((lix) => dugUpWorld(rig.folder(), lix));
+  const [value, baseline] = worlds.map((world) => costsOf(rig, world).tick);
+  const [most, fewest] = worlds.map((world) => world.allLix().length);
+  return {
+    name: "growth",
+    value,
+    baseline,
+    unit: "µs CPU/tick",
+    target: ratioAtMost(12),
+    note: `${most} lix; baseline: ${fewest}`,
+  };
+}
+
+async function moreRooms(rig: Rig): Promise<Row> {
+  const few = rig.size(15, 1);
+  const loads = await Promise.all([few * TIMES, few].map(async (rooms) => ({ server: await rig.server(), rooms })));
+  const { costs, fault } = await costsSideBySide(rig, loads, rig.size(10, 0.5));
+  await rig.clear();
+  const [value, baseline] = costs.map((cost, index) => cost * loads[index].rooms);
+  const note = `${few * TIMES} usual matches; baseline: ${few}`;
+  return { name: "growth/rooms", value, baseline, unit: "ms CPU/s", target: ratioAtMost(12), note, fault };
+}
+
+/** A server with this many solved time trials, each of them another player's record. */
+async function serverWithHistory(rig: Rig, matches: number): Promise<Server> {
+  const data = rig.folder();
+  const logger = pino({ level: "silent" });
+  const store = await Store.open({ dataDir: data, logger });
+  const library = MapLibrary.open({ archive: store.maps, logger });
+  try {
+    const { ref, source, course } = await library.load("lixrace/first-steps");
+    const lineup = {
+      players: [{ number: 0, name: "Trial", color: "red", handicap: NO_HANDICAP }],
+      permutation: [0],
+    } as const;
+    const outcome = {
+      standings: standings(course.start(lineup).race),
+      inputs: [{ tick: 2000, player: 0, action: NUKE }],
+    };
+    const kind = { map: ref, lineup, solo: true, private: false, loadTest: false, room: {} };
+    const storeOne = (_: unknown, index: number): Promise<void> =>
+      new Promise((resolve, reject) => {
+        const id = randomUUID();
+        const log = store.journal.begin(
+          { ...kind, matchId: id, roomId: id, entrants: [{ guest: id, bot: false }] },
+          source,
+        );
+        log.onProgress = () => (log.finished ? resolve() : log.fault && reject(new Error(log.fault)));
+        log.finish({ ...outcome, finalTick: 2100, solvedTick: 500 + index });
+      });
+    for (let left = matches; left > 0; left -= STORED_AT_ONCE) {
+      await Promise.all(Array.from({ length: Math.min(left, STORED_AT_ONCE) }, storeOne));
+    }
+  } finally {
+    await library.close();
+    await store.close();
+  }
+  return rig.server({ data, lix: undefined });
+}
+
+async function cpuMsPerRequest(server: Server, route: string, requests: number): Promise<number> {
+  await server.call("sample");
+  for (let request = 0; request < requests; request++) {
+    const response = await fetch(`${server.url}/api/${route}`);
+    if (!(await response.text()).includes("matchId")) throw new Error(`/api/${route} lists no match`);
+  }
+  return (await server.call("sample")).cpuMs / requests;
+}
+
+async function moreHistory(rig: Rig): Promise<Row[]> {
+  const [few, requests] = rig.size([1000, 150], [5, 3]);
+  const servers = await Promise.all([few * TIMES, few].map((matches) => serverWithHistory(rig, matches)));
+  const rows: Row[] = [];
+  for (const route of ["matches", "records"]) {
+    const best = servers.map(() => Number.POSITIVE_INFINITY);
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [index, server] of servers.entries()) {
+        best[index] = Math.min(best[index], await cpuMsPerRequest(server, route, requests));
+      }
+    }
+    const [value, baseline] = best;
+    const note = `/api/${route} with ${few * TIMES} stored matches; baseline: ${few}`;
+    rows.push({ name: `growth/${route}`, value, baseline, unit: "ms CPU/request", target: ratioAtMost(2), note });
+  }
+  return rows;
+}
+
+export const growth: Benchmark = {
+  name: "growth",
+  measure: async (rig) => [await moreLix(rig), await moreRooms(rig), ...(await moreHistory(rig))],
+};

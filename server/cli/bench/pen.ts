@@ -1,0 +1,52 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { LixMap, type LixWorld } from "../../../shared/lix/index.js";
+import { NO_HANDICAP, PLAYER_COLORS, SeededRandom } from "../../../shared/race/index.js";
+import { checkMap } from "../../maps/checking.js";
+import { readBytes } from "../../maps/disk.js";
+import { formatOfKind } from "../../maps/formats.js";
+import { Workspace } from "../workspace.js";
+
+const WIDTH = 2048;
+const HEIGHT = 416;
+const GROUND_Y = 128;
+const GROUND_PIXELS = 128;
+const STEEL_PIXELS = 32;
+const DIGGING_TICKS = 600;
+const DIGGING_SKILLS = ["digger", "basher", "miner", "builder", "platformer"] as const;
+
+/** Writes a level on which eight colors come out at once and walk for ever, on earth over steel. Returns its id. */
+export function writePen(folder: string, lixPerColor: number): string {
+  const row = (tile: string, step: number, y: number): string[] =>
+    Array.from({ length: WIDTH / step }, (_, index) => `:lixrace/${tile}: ${index * step} ${y}`);
+  const numbers = { INTENDED_NUMBER_OF_PLAYERS: 8, SIZE_X: WIDTH, SIZE_Y: HEIGHT, TORUS_X: 1, SECONDS: 10 };
+  const lines = [
+    "$ENGLISH Pen",
+    ...Object.entries({ ...numbers, INITIAL: lixPerColor, SPAWN_INTERVAL: 1 }).map(
+      ([key, value]) => `#${key} ${value}`,
+    ),
+    ...[...DIGGING_SKILLS, "exploder"].map((skill) => `#${skill.toUpperCase()} -1`),
+    ...row("meadow/hatch.H", WIDTH / PLAYER_COLORS.length, GROUND_Y - 60),
+    ":lixrace/meadow/exit.G: 128 0",
+    ...row("meadow/ground", GROUND_PIXELS, GROUND_Y),
+    ...row("steel/2x2.S", STEEL_PIXELS, GROUND_Y + 96),
+  ];
+  writeFileSync(join(folder, `pen-${lixPerColor}.txt`), `${lines.join("\n")}\n`);
+  return `local/pen-${lixPerColor}`;
+}
+
+/** The pen after 40 seconds in which a lix has begun to dig or build in every tick. */
+export function dugUpWorld(folder: string, lixPerColor: number): LixWorld {
+  writePen(folder, lixPerColor);
+  const file = join(folder, `pen-${lixPerColor}.txt`);
+  const { map } = checkMap(formatOfKind("lix"), readBytes(file), new Workspace({ maps: folder }).tilesFor(file));
+  if (!(map instanceof LixMap)) throw new Error("the bundled tiles are missing");
+  const players = PLAYER_COLORS.map((color, number) => ({ number, name: color, color, handicap: NO_HANDICAP }));
+  const world = map.start({ players, permutation: players.map(({ number }) => number) });
+  const random = new SeededRandom(1);
+  for (let tick = 1; tick <= DIGGING_TICKS; tick++) {
+    const action = { type: "assign", lix: random.below(lixPerColor), skill: random.pick(DIGGING_SKILLS) } as const;
+    world.step([{ tick, player: random.below(players.length), action }]);
+  }
+  return world;
+}

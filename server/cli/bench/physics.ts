@@ -1,0 +1,104 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { LixWorld } from "../../../shared/lix/index.js";
+import { InputSchedule } from "../../../shared/race/index.js";
+import { readReplay } from "../open-replay.js";
+import { Workspace } from "../workspace.js";
+import { dugUpWorld } from "./pen.js";
+import type { Benchmark, Rig } from "./rig.js";
+import { ratioAtLeast, ratioAtMost, rounded } from "./row.js";
+
+const TRIES = 5;
+/** The calibration loop took this long, for a billion rounds, on the machine that timed Lix. */
+const CALIBRATION = { seconds: 2.08, rounds: 1e9 };
+/** About as far as a client predicts. */
+const TICKS_AFTER_A_CLONE = 10;
+
+/** The least CPU time of a few tries, in seconds. */
+function bestOf(tries: number, work: () => void): number {
+  const once = (): number => {
+    const before = process.cpuUsage();
+    work();
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1e6;
+  };
+  return Math.min(...Array.from({ length: tries }, once));
+}
+
+/** How many times as long this machine takes. The loop runs as a script, as it did there: V8 treats a function differently. */
+function slownessOfMachine(tries: number, rounds: number): number {
+  const loop = `let h=0x811c9dc5;const t=process.cpuUsage();for(let i=0;i<${rounds};i++){h=Math.imul(h^(i&255),16777619)}`;
+  const once = (): number =>
+    JSON.parse(
+      execFileSync(process.execPath, ["-p", `${loop};JSON.stringify([process.cpuUsage(t).user,h])`], {
+        encoding: "utf8",
+      }),
+    )[0];
+  const seconds = Math.min(...Array.from({ length: tries }, once)) / 1e6;
+  return (seconds * (CALIBRATION.rounds / rounds)) / CALIBRATION.seconds;
+}
+
+export const physics: Benchmark = {
+  name: "physics",
+  lacks: ({ lix, conformance }) => (lix && conformance ? undefined : "--lix and the conformance data"),
+  async measure(rig) {
+    const { lix, conformance = "" } = rig.setup;
+    const [head, ...lines] = readFileSync(join(conformance, "speed.tsv"), "utf8").trim().split(/\r?\n/);
+    const tries = rig.size(TRIES, 1);
+    const workspace = new Workspace({ lix });
+    const total = { lixTicks: 0, seconds: 0, lixSeconds: 0 };
+    for (const line of lines.slice(0, rig.size(lines.length, 2))) {
+      const cell = (column: string): string => line.split("\t")[head.split("\t").indexOf(column)];
+      const { playable } = readReplay(workspace, join(conformance, "matches", cell("replay")));
+      if (!playable) throw new Error(`${cell("replay")} cannot be played`);
+      const schedule = new InputSchedule(playable.recording.inputs);
+      const ticks = Number(cell("ticks"));
+      total.seconds += bestOf(tries, () => {
+        const course = playable.map.start(playable.recording.lineup);
+        for (let tick = 1; tick <= ticks; tick++) course.step(schedule.at(tick));
+        if (course.race.tick !== ticks || !course.isOver) throw new Error(`${cell("replay")} does not end as in Lix`);
+      });
+      total.lixTicks += Number(cell("lix_ticks"));
+      total.lixSeconds += Number(cell("lix_seconds"));
+    }
+    const slowness = slownessOfMachine(tries, rig.size(CALIBRATION.rounds, CALIBRATION.rounds / 20));
+    return [
+      {
+        name: "physics",
+        value: total.lixTicks / total.seconds / 1e6,
+        baseline: total.lixTicks / (total.lixSeconds * slowness) / 1e6,
+        unit: "million lix-ticks/s",
+        target: ratioAtLeast(5),
+        note: `baseline: Lix itself, scaled by a calibration loop of ${rounded(slowness * CALIBRATION.seconds)} s`,
+      },
+    ];
+  },
+};
+
+/** In microseconds of CPU. Each tick's cost takes in the copies of terrain that a clone has put off. */
+export function costsOf(rig: Rig, world: LixWorld): { clone: number; tick: number } {
+  const [tries, clones] = rig.size([TRIES, 1000], [1, 100]);
+  const cloneAndRun = (ticks: number, times: number): number => {
+    const seconds = bestOf(tries, () => {
+      for (let time = 0; time < times; time++) {
+        const copy = world.clone();
+        for (let tick = 0; tick < ticks; tick++) copy.step([]);
+      }
+    });
+    return (seconds * 1e6) / times;
+  };
+  const clone = cloneAndRun(0, clones * TICKS_AFTER_A_CLONE);
+  return { clone, tick: (cloneAndRun(TICKS_AFTER_A_CLONE, clones) - clone) / TICKS_AFTER_A_CLONE };
+}
+
+export const rollback: Benchmark = {
+  name: "rollback",
+  async measure(rig) {
+    const world = dugUpWorld(rig.folder(), 100);
+    const { clone, tick } = costsOf(rig, world);
+    const changed = world.terrain.changedChunks(world.map.terrain).length;
+    const note = `baseline: one tick of that world, with ${world.allLix().length} lix and ${changed} changed chunks`;
+    return [{ name: "rollback", value: clone, baseline: tick, unit: "µs", target: ratioAtMost(1), note }];
+  },
+};

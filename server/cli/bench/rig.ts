@@ -1,0 +1,182 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Child } from "../../../client-sdk/load/child.js";
+import { Crowd } from "../../../client-sdk/load/crowd.js";
+import type { LoadPlan } from "../../../client-sdk/load/plan.js";
+import { spreadOf } from "../../../client-sdk/load/timings.js";
+import { LixraceClient, type Match, type MatchOptions, TICKS_PER_SECOND } from "../../../client-sdk/sdk/index.js";
+import type { Settings } from "../../settings.js";
+import type { Row } from "./row.js";
+import type { Sample, ServerOperations } from "./server-process.js";
+
+export const TICK_MS = 1000 / TICKS_PER_SECOND;
+export const USUAL_PLAYERS = 8;
+export const USUAL_SECONDS = 120;
+export const USUAL_INPUT_EVERY_SECONDS = 2;
+
+const WAIT_SECONDS_MAX = 100;
+const IDLE_CPU_SHARE = 0.03;
+
+/** What all benchmarks of one run share. */
+export interface BenchSetup {
+  /** Small and short: the figures mean nothing, and show only that the benchmark works. */
+  readonly quick: boolean;
+  readonly lix?: string;
+  readonly conformance?: string;
+  readonly redisUrl?: string;
+  readonly databaseUrl?: string;
+  /** Where the capacity's chart is to go. */
+  readonly chart?: string;
+  readonly usualMap: string;
+  readonly largestMap: string;
+  /** A folder that is removed afterward. */
+  readonly scratch: string;
+  say(progress: string): void;
+}
+
+export interface Benchmark {
+  readonly name: string;
+  /** What it needs and this run lacks, if anything. */
+  lacks?(setup: BenchSetup): string | undefined;
+  measure(rig: Rig): Promise<Row[]>;
+}
+
+export type Server = Child<ServerOperations> & { readonly url: string };
+
+/** Starts the processes and the clients of one benchmark, all on loopback, and ends them afterward. */
+export class Rig {
+  private readonly cleanUps: (() => unknown)[] = [];
+
+  constructor(readonly setup: BenchSetup) {}
+
+  /** The size to use, in a full run and in a quick one. */
+  size<T>(full: T, quick: T): T {
+    return this.setup.quick ? quick : full;
+  }
+
+  folder(): string {
+    return mkdtempSync(join(this.setup.scratch, "part-"));
+  }
+
+  /** With the journal, the log and the metrics on, and by default with no limit on rooms. */
+  async server(given: Partial<Settings> = {}, speed: number = 1): Promise<Server> {
+    const { lix, quick } = this.setup;
+    const settings = { port: 0, data: this.folder(), lix, roomsMax: 1_000_000, busyLatenessMs: 0, ...given };
+    const child = this.serverProcess();
+    const url = await child.call("start", { ...(quick && { countdownTicks: 0 }), ...settings }, speed);
+    await (await fetch(`${url}/metrics`)).text();
+    // It indexes its maps in the background, which is no part of any figure.
+    await this.until(
+      "the server is idle",
+      async () => quick || cpuShareOf(await sampleFor(child, 0.5)) < IDLE_CPU_SHARE,
+    );
+    return Object.assign(child, { url });
+  }
+
+  async bareServer(): Promise<Server> {
+    const child = this.serverProcess();
+    return Object.assign(child, { url: await child.call("startBare") });
+  }
+
+  async crowd(): Promise<Crowd> {
+    const crowd = await Crowd.start(1);
+    this.afterward(() => crowd.kill());
+    return crowd;
+  }
+
+  /** Usual matches that go on for as long as they are measured. */
+  usualPlan(url: string): LoadPlan {
+    const pace = { matchSeconds: 1800, inputsPerMinute: 60 / USUAL_INPUT_EVERY_SECONDS, dropsPerHour: 0 };
+    const shares = { spectators: 0, thin: 0, replicas: 0, autoplay: false };
+    return { url, map: this.setup.usualMap, players: USUAL_PLAYERS, ...pace, ...shares };
+  }
+
+  /** Adds rooms, and waits until they all run. */
+  async fill(crowd: Crowd, plan: LoadPlan, rooms: number, rampSeconds: number = rooms / 25): Promise<void> {
+    const wanted = crowd.total.counts.rooms + rooms;
+    // It ends only with the crowd's process.
+    crowd.play(plan, rooms, rampSeconds).catch(() => {});
+    await this.until(`${wanted} rooms run`, async () => {
+      await crowd.look();
+      const fault = faultOf(crowd);
+      if (fault) throw new Error(fault);
+      return crowd.total.counts.playing + crowd.total.counts.matches >= wanted;
+    });
+  }
+
+  /** A room of clients in this process, ready but for the host. They do not run the rules unless told to. */
+  async lobby(url: string, map: string, players: number, options: MatchOptions = {}): Promise<Match[]> {
+    const client = new LixraceClient(url, { anonymous: true });
+    const seats = [this.keep(await client.create({ map, simulate: false, ...options }))];
+    while (seats.length < players) seats.push(await this.join(url, seats[0].roomId, options));
+    for (const seat of seats.slice(1)) seat.ready();
+    return seats;
+  }
+
+  async join(url: string, roomId: string, options: MatchOptions = {}): Promise<Match> {
+    return this.keep(await new LixraceClient(url, { anonymous: true }).join(roomId, { simulate: false, ...options }));
+  }
+
+  async until(what: string, condition: () => boolean | Promise<boolean>): Promise<void> {
+    const deadline = performance.now() + WAIT_SECONDS_MAX * 1000;
+    while (!(await condition())) {
+      if (performance.now() > deadline) throw new Error(`gave up waiting until ${what}`);
+      await sleep(100);
+    }
+  }
+
+  afterward(cleanUp: () => unknown): void {
+    this.cleanUps.push(cleanUp);
+  }
+
+  /** Ends all that has been started so far. */
+  async clear(): Promise<void> {
+    for (const cleanUp of this.cleanUps.splice(0).reverse()) await cleanUp();
+  }
+
+  private keep(match: Match): Match {
+    this.afterward(() => void match.leave());
+    return match;
+  }
+
+  private serverProcess(): Child<ServerOperations> {
+    const child = new Child<ServerOperations>(new URL("./server-process.js", import.meta.url), ["--expose-gc"]);
+    this.afterward(() => child.kill());
+    return child;
+  }
+}
+
+export async function sampleFor(server: Child<ServerOperations>, seconds: number): Promise<Sample> {
+  await server.call("sample");
+  await sleep(seconds * 1000);
+  return server.call("sample");
+}
+
+export function cpuShareOf({ cpuMs, seconds }: Sample): number {
+  return cpuMs / 1000 / seconds;
+}
+
+/** By the ticks that were really played, so that a match that ends early makes nothing look cheaper. */
+export function cpuMsPerRoomSecond({ cpuMs, ticks }: Sample): number {
+  return cpuMs / (ticks / TICKS_PER_SECOND);
+}
+
+/** Infinite if no tick was played. */
+export function latenessOf({ lateness }: Sample, which: "median" | "p99" | "worst" = "p99"): number {
+  return spreadOf(lateness)?.[which] ?? Number.POSITIVE_INFINITY;
+}
+
+/** The errors that the clients have met, other than the expected one. */
+export function faultOf({ total }: Crowd, expected?: string): string | undefined {
+  const errors = Object.entries(total.errors).filter(([code]) => code !== expected);
+  return errors.length === 0
+    ? undefined
+    : `clients met ${errors.map(([code, count]) => `${code} (${count})`).join(", ")}`;
+}
+
+/** Keeps all threads of a process on one core. False where Linux's `taskset` cannot. */
+export function pin(pid: number | undefined, core: number): boolean {
+  return spawnSync("taskset", ["--all-tasks", "--cpu-list", "--pid", `${core}`, `${pid}`]).status === 0;
+}

@@ -1,0 +1,91 @@
+// A server under measurement: lixrace as `serve` runs it, or the bare rooms.
+import { setTimeout as sleep } from "node:timers/promises";
+import { answerParent } from "../../../client-sdk/load/child.js";
+import { noteTime, type Timings } from "../../../client-sdk/load/timings.js";
+import { ManualClock, systemClock } from "../../match/clock.js";
+import { CONFIRMED_TICKS, type ConfirmedTick } from "../../metrics.js";
+import { type RunningServer, startServer } from "../../server.js";
+import type { Settings } from "../../settings.js";
+import { startBareServer } from "./bare-server.js";
+
+const GC_ROUNDS = 4;
+
+/** What a server has done since the last sample. */
+export interface Sample {
+  readonly seconds: number;
+  /** Of all its threads. */
+  readonly cpuMs: number;
+  /** Of all rooms together. */
+  readonly ticks: number;
+  /** From when a room's tick was due until it was played and sent. */
+  readonly lateness: Timings;
+}
+
+export interface Holdings {
+  /** The heap and the buffers outside it, after collecting garbage. */
+  readonly bytes: number;
+  readonly timers: number;
+  readonly sockets: number;
+}
+
+let server: RunningServer | undefined;
+const manualClock = new ManualClock();
+const seenRooms = new Set<string>();
+let watching: "all" | "noting" | "noted" = "all";
+let span = { began: performance.now(), cpu: process.cpuUsage(), ticks: 0, lateness: {} };
+
+function noteTick(room: string, lateSeconds: number): void {
+  if (watching === "noting") seenRooms.add(room);
+  else if (watching === "noted" && !seenRooms.has(room)) return;
+  span.ticks++;
+  noteTime(span.lateness, lateSeconds * 1000);
+}
+
+const operations = {
+  /** Returns the address. A `speed` of 0 is a clock that only `advance` moves. */
+  async start(settings: Partial<Settings>, speed: number): Promise<string> {
+    CONFIRMED_TICKS.subscribe((message) => {
+      const { matchId, lateSeconds } = message as ConfirmedTick;
+      noteTick(matchId, lateSeconds);
+    });
+    server = await startServer({ ...settings, clock: speed === 0 ? manualClock : systemClock(speed) });
+    return server.url;
+  },
+
+  close: async (): Promise<void> => server?.close(),
+
+  startBare: (): Promise<string> => startBareServer(noteTick),
+
+  advance: (ticks: number): void => manualClock.advance(ticks),
+
+  /** From now on, only the matches that are running already count. */
+  async ignoreLaterRooms(): Promise<void> {
+    watching = "noting";
+    await sleep(500);
+    watching = "noted";
+  },
+
+  sample(): Sample {
+    const { began, cpu, ticks, lateness } = span;
+    const { user, system } = process.cpuUsage(cpu);
+    span = { began: performance.now(), cpu: process.cpuUsage(), ticks: 0, lateness: {} };
+    return { seconds: (span.began - began) / 1000, cpuMs: (user + system) / 1000, ticks, lateness };
+  },
+
+  async holdings(): Promise<Holdings> {
+    span.lateness = {};
+    // Buffers and weak references go only in a later round.
+    for (let round = 0; round < GC_ROUNDS; round++) {
+      globalThis.gc?.();
+      await sleep(25);
+    }
+    const { heapUsed, external } = process.memoryUsage();
+    const resources = process.getActiveResourcesInfo();
+    const count = (kind: string): number => resources.filter((resource) => resource === kind).length;
+    return { bytes: heapUsed + external, timers: count("Timeout"), sockets: count("TCPSocketWrap") };
+  },
+};
+
+export type ServerOperations = typeof operations;
+
+answerParent(operations);
