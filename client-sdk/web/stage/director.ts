@@ -22,7 +22,7 @@ export interface Script {
   readonly countdown?: number;
 }
 
-export type NukeState = "unavailable" | "ready" | "armed" | "pressed";
+type NukeState = "unavailable" | "ready" | "armed" | "pressed";
 
 const SCROLL_CSS_PIXELS_PER_MS = 0.9;
 const FRAME_MS_MAX = 100;

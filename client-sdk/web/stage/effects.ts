@@ -1,6 +1,6 @@
 import type { Point } from "./camera.js";
 import type { Lens, Pen } from "./lens.js";
-import { drawLabel, INK, setStroke, TURN } from "./paint.js";
+import { drawLabel, GOLD, oval, PAPER, setStroke, TURN } from "./paint.js";
 
 interface Effect {
   readonly at: Point;
@@ -60,23 +60,22 @@ export class Effects {
     });
   }
 
-  /** A ball of fire that breaks up into smoke. */
+  /** A jagged flash that leaves puffs of smoke. */
   blast(at: Point, radius: number): void {
-    const spin = Math.random() * TURN;
-    this.add(at, 2 * radius, 480, (pen, age) => {
-      pen.globalAlpha = Math.min(1, 2 * (1 - age));
-      for (const [layer, fill] of [INK, age < 0.5 ? "#f2622e" : "#8a8296", "#ffc53d", "#fffaf0"].entries()) {
-        const size = radius * (0.6 - layer * 0.07 - age * (0.35 + layer * layer * 0.1));
-        if (size <= 0) break;
+    const rays = Array.from({ length: 22 }, (_, ray) => {
+      const length = ray % 2 === 0 ? 0.9 + 0.6 * Math.random() : 0.5 + 0.2 * Math.random();
+      return { x: Math.cos((ray * TURN) / 22) * length * radius, y: Math.sin((ray * TURN) / 22) * length * radius };
+    });
+    this.add(at, 2 * radius, 520, (pen, age) => {
+      pen.globalAlpha = 0.7 * (1 - age);
+      const [spread, puff] = [0.4 + 0.6 * Math.sqrt(age), radius * (0.3 - 0.15 * age)];
+      for (const { x, y } of rays) oval(pen, x * spread, y * spread - 8 * age, puff, puff, "#8a8296");
+      const flash = Math.sin(Math.min(1, 0.3 + age * 1.3) * Math.PI);
+      pen.globalAlpha = 1;
+      for (const [layer, fill] of ["#f2622e", GOLD, PAPER].entries()) {
+        const size = flash * (1 - layer * 0.28);
         pen.beginPath();
-        for (let puff = 0; puff < 7; puff++) {
-          const [angle, away] = [
-            spin + (puff * TURN) / 7,
-            radius * (0.3 + 0.7 * Math.sqrt(age)) * (1 - layer * layer * 0.07),
-          ];
-          pen.moveTo(Math.cos(angle) * away + size, Math.sin(angle) * away);
-          pen.arc(Math.cos(angle) * away, Math.sin(angle) * away, size, 0, TURN);
-        }
+        for (const { x, y } of rays) pen.lineTo(x * size, y * size);
         pen.fillStyle = fill;
         pen.fill();
       }

@@ -1,6 +1,6 @@
 import type { Camera, Point } from "./camera.js";
 
-export interface GestureListener {
+interface GestureListener {
   /** The mouse's main button went down. True if that did something, and so begins no drag. */
   pressed(at: Point): boolean;
   /** A finger or the main button came up without having dragged. */

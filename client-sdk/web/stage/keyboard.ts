@@ -1,6 +1,6 @@
 import { type Bindings, commandOf, type KeyCommand } from "./keys.js";
 
-export interface KeyListener {
+interface KeyListener {
   bindings(): Bindings;
   /** Whether the stage has a use for it just now. If not, the key is left to the page. */
   takes(command: KeyCommand): boolean;

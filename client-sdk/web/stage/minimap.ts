@@ -1,4 +1,4 @@
-import type { Camera, Size } from "./camera.js";
+import { type Camera, clamp, type Size } from "./camera.js";
 import { Lens, type Pen } from "./lens.js";
 import type { Scene } from "./scene.js";
 
@@ -36,12 +36,19 @@ export class Minimap {
     fitCanvas(pen.canvas, Math.ceil(area.width * scale), Math.ceil(area.height * scale), pixelRatio);
     const lens = new Lens(pen, area, scale, pixelRatio);
     scene.drawMinimap(lens);
-    const { x, y } = camera.toMap({ x: 0, y: 0 });
-    const [width, height] = [screen.width / zoom, screen.height / zoom];
+    const corner = camera.toMap({ x: 0, y: 0 });
+    const [x, width] = framed(corner.x, screen.width / zoom, area.width, area.torusX);
+    const [y, height] = framed(corner.y, screen.height / zoom, area.height, area.torusY);
     pen.strokeStyle = "#ffffff";
-    pen.lineWidth = pixelRatio;
+    pen.lineWidth = 1.5 * pixelRatio;
     lens.eachCopy(x, y, width, height, (left, top) => pen.strokeRect(left, top, width * scale, height * scale));
   }
+}
+
+/** The start and length of what is in sight on one axis, kept within the map so that the frame has all its sides. */
+function framed(start: number, length: number, mapLength: number, wraps: boolean): [number, number] {
+  if (length >= mapLength) return [0, mapLength];
+  return [wraps ? start : clamp(start, 0, mapLength - length), length];
 }
 
 function fitCanvas(canvas: HTMLCanvasElement, width: number, height: number, pixelRatio: number): void {

@@ -82,7 +82,7 @@ export function placed(pen: Pen, x: number, y: number, angle: number, scale: num
 }
 
 /** The shape that tells a color apart without its hue. */
-export function drawMark(pen: Pen, color: Color, x: number, y: number, size: number): void {
+function drawMark(pen: Pen, color: Color, x: number, y: number, size: number): void {
   const { mark, ink } = COLOR_LOOKS[color];
   placed(pen, x - size / 2, y - size / 2, 0, size / MARK_SIZE, () => shape(pen, mark, ink));
 }

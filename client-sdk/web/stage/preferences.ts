@@ -2,7 +2,7 @@ import { type Bindings, type KeyCommand, keyCap, restoreBindings, type StageKind
 
 const STORAGE_KEY = "lixrace.stage.v1";
 
-export const SWITCHES = {
+const SWITCHES = {
   muted: false,
   edgeScrolling: true,
   preferQueuing: false,

@@ -8,7 +8,7 @@ import { sketchWorld } from "./party/sketch.js";
 import { drawLandmark, type Sketch } from "./sketch.js";
 import { useLoading } from "./use-loading.js";
 
-export interface MapPreviewProps {
+interface MapPreviewProps {
   readonly api: Api;
   readonly map: MapKey;
   /** How many colors are seated. */

@@ -3,7 +3,7 @@ import { type Area, clamp, type Point, wrap } from "./camera.js";
 import type { Lens } from "./lens.js";
 import { drawLabel, GOLD, INK, setStroke } from "./paint.js";
 
-export interface Landmark {
+interface Landmark {
   readonly at: Point;
   /** Such as `Exit A C`. */
   readonly text: string;

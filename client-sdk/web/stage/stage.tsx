@@ -14,7 +14,7 @@ import { PartyScene } from "./party/scene.js";
 import type { Scene, SceneHost } from "./scene.js";
 import { useLoading } from "./use-loading.js";
 
-export interface StageProps extends Script {
+interface StageProps extends Script {
   readonly api: Api;
   readonly map: MapKey;
   /** For sounds, effects and a party's messages. */
@@ -24,7 +24,7 @@ export interface StageProps extends Script {
 }
 
 /** Browser tests find things on the screen through this property of the canvas. */
-export type StageCanvas = HTMLCanvasElement & { director?: Director };
+type StageCanvas = HTMLCanvasElement & { director?: Director };
 
 async function prepareScene(api: Api, { kind, hash }: MapKey): Promise<(host: SceneHost) => Scene> {
   if (kind === "party") return (host) => new PartyScene(host);

@@ -6,7 +6,7 @@ import { darker, INK, lighter, line, oval, PAPER, placed, rimOf, shape } from ".
 // A lix is a bean with a sprout on its head. It faces right, and counts in map pixels from the ground under its foot.
 
 export type Spot = readonly [x: number, y: number];
-export type Face = "calm" | "blink" | "keen" | "startled" | "dazed" | "glad";
+type Face = "calm" | "blink" | "keen" | "startled" | "dazed" | "glad";
 
 export interface Pose {
   /** How far the body is from where it stands at rest. */

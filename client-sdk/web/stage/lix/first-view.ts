@@ -1,18 +1,22 @@
 import type { LevelOutline } from "../../../sdk/index.js";
 import { type Area, type Camera, clamp, type Point, shortestWay } from "../camera.js";
 
-/** Below this, lix are too small to tell their jobs, and above it too little of a map is in sight. */
-const ZOOM_RANGE = [1.5, 4] as const;
+/** Below this, lix are too small to tell their jobs. */
+const READABLE_ZOOM = 1.5;
+const FIRST_ZOOM_MAX = 4;
 /** A map that is cut off by no more than this is as good as whole. */
 const CROP_MAX = 1.12;
+/** The map pixels that should be in sight of a map that does not fit. */
+const SIGHT = { width: 360, height: 400 };
 const HATCH_MARGIN_CSS_PIXELS = 80;
 
 /** All of a small map, and of a large one as much as leaves the lix easy to read. */
 export function firstZoom(camera: Camera): number {
-  const whole = camera.stepAtMost(camera.fittingZoom * CROP_MAX);
-  return whole >= ZOOM_RANGE[0]
-    ? Math.min(whole, ZOOM_RANGE[1])
-    : camera.stepAtMost(clamp(camera.screen.width / 500, 1, 2));
+  const { area, screen } = camera;
+  const whole = camera.stepAtMost(Math.min(camera.fittingZoom * CROP_MAX, FIRST_ZOOM_MAX));
+  if (whole >= READABLE_ZOOM) return whole;
+  const byHeight = clamp(screen.height / Math.min(area.height, SIGHT.height), READABLE_ZOOM, FIRST_ZOOM_MAX);
+  return Math.max(whole, camera.stepAtMost(Math.min(byHeight, screen.width / SIGHT.width)));
 }
 
 /** Between a team's hatches and a little ahead of them (TL32), or at the first if they do not fit on one screen. */

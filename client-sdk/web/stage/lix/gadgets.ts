@@ -5,7 +5,7 @@ import { type LevelArt, pictureOf } from "./art.js";
 import { gadgetFrame } from "./gadget-frames.js";
 
 /** How many of a level's hatches and exits the seating has kept. */
-export interface Kept {
+interface Kept {
   readonly hatchesKept: number;
   readonly exitsKept: number;
 }

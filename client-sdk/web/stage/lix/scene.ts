@@ -23,14 +23,14 @@ import { Land } from "./land.js";
 import { showEffect, soundOf } from "./reactions.js";
 import { drawAim, drawGrate, drawOwners, drawRuler, FuseSigns } from "./signs.js";
 
-export interface LixStatus {
+interface LixStatus {
   readonly slot: Slot | undefined;
   /** For each slot of the panel. */
   readonly usesLeft: readonly number[];
   readonly modifiers: readonly Modifier[];
 }
 
-const GHOST_OPACITY = 0.4;
+const GHOST_OPACITY = 0.5;
 const GRATE_DROP_MS = 350;
 const MINIMAP_LAND_AGE_MS_MAX = 500;
 const POINTER_CSS_PIXELS = 75;
@@ -115,8 +115,11 @@ export class LixScene implements Scene {
     this.effects.draw(lens);
     if (!world || !moment) return;
     if (moment.plays && world.spawned(moment.team) === 0) this.pointAtHatches(lens, world, moment);
-    if (moment.pointer && hand.modifiers.includes("ruler")) {
-      drawRuler(lens, world.terrain, this.host.camera.toMap(moment.pointer));
+    if (hand.modifiers.includes("ruler")) {
+      const { camera } = this.host;
+      // A finger does not hover. It drags the map under the ruler.
+      const hook = moment.pointer ?? { x: camera.screen.width / 2, y: camera.screen.height / 3 };
+      drawRuler(lens, world.terrain, camera.toMap(hook));
     }
     if (hand.aim) drawAim(lens, hand.aim);
   }

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { type PartySight, SeededRandom } from "../../../sdk/index.js";
 import { type Area, clamp, type Size } from "../camera.js";
 import type { Lens, Pen } from "../lens.js";
@@ -8,6 +9,8 @@ type Grid = Pick<PartySight["place"], "width" | "height" | "terrain">;
 
 const SHEET_TILES = 8;
 const SHEET = SHEET_TILES * TILE;
+/** Several screens of the largest kind. */
+const KEPT_PIXELS_MAX = 48_000_000;
 const RESOLUTIONS = [0.25, 0.5, 1, 1.5, 2, 3, 4];
 const SIDES = [
   [0, -1],
@@ -24,7 +27,10 @@ export function areaOf({ width, height }: Size): Area {
 /** The picture of a place's terrain, painted in sheets as they come into view. */
 export class Ground {
   private readonly motifs: readonly Motif[];
-  private readonly sheets = new Map<number, HTMLCanvasElement>();
+  private readonly sheets = new LRUCache<number, HTMLCanvasElement>({
+    maxSize: KEPT_PIXELS_MAX,
+    sizeCalculation: ({ width, height }) => width * height,
+  });
   private resolution = 0;
 
   constructor(

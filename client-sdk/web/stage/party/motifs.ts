@@ -8,7 +8,7 @@ export const TILE = 32;
 
 export type Terrain = PartySight["terrains"][number];
 
-export interface Plot {
+interface Plot {
   readonly terrain: Terrain;
   /** The same for the same tile and `index`, from 0 to 1. */
   chance(index: number): number;

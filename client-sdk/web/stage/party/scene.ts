@@ -22,7 +22,7 @@ import { describeTile, drawCaption, drawFixtures, drawTileCursor, drawWay } from
 import { TILE } from "./motifs.js";
 import { actingTile, HEADINGS, type Outlook, Reins, STEPS } from "./reins.js";
 
-export interface Message {
+interface Message {
   readonly text: string;
   readonly isRefusal: boolean;
   readonly shownAt: number;

@@ -15,6 +15,7 @@ export async function sketchWorld(api: Api, hash: string): Promise<Sketch> {
   const content: PartyMapContent = await (await fetchContent(api, hash, "map.json")).json();
   const { starts, exits, portals, places, terrains } = content;
   const shown = places.filter(({ name }) => [...starts, ...exits].some(({ place }) => place === name));
+  const grounds = shown.map((place) => new Ground(place, terrains));
   const height = Math.max(...shown.map((place) => place.height));
   const corners = new Map<string, Point>();
   let width = -1;
@@ -29,10 +30,10 @@ export async function sketchWorld(api: Api, hash: string): Promise<Sketch> {
   return {
     area: areaOf({ width, height }),
     draw(lens, colors) {
-      for (const place of shown) {
+      for (const [index, place] of shown.entries()) {
         const { x, y } = corners.get(place.name) as Point;
         const origin = { x: x * TILE * lens.scale, y: y * TILE * lens.scale };
-        new Ground(place, terrains).draw(new Lens(lens.pen, areaOf(place), lens.scale, lens.pixelRatio, origin));
+        grounds[index].draw(new Lens(lens.pen, areaOf(place), lens.scale, lens.pixelRatio, origin));
         const foot = { x: (x + place.width / 2) * TILE, y: (y + place.height) * TILE };
         lens.sign(foot, 100, (pen) => drawLabel(pen, place.name, 0, -9, 11));
       }

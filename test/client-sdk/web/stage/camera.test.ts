@@ -79,7 +79,8 @@ describe("the first view", () => {
   test.each([
     { map: "a tiny map", size: [160, 160], zoom: 4 },
     { map: "a map of one screen", size: [816, 384], zoom: 1.5 },
-    { map: "a large map", size: [3200, 1000], zoom: 2 },
+    { map: "a long, low map", size: [3200, 320], zoom: 2 },
+    { map: "a large map", size: [3200, 1000], zoom: 1.5 },
   ])("$map opens at zoom $zoom", ({ size, zoom }) => {
     expect(firstZoom(cameraOn(size[0], size[1]))).toBe(zoom);
   });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Reins } from "../../../../client-sdk/web/stage/party/reins.js";
 import { sightOf } from "../../../../shared/index.js";
-import { enemy, Game, pair, portal, room, town, w, wilderness } from "../../../party/support.js";
+import { enemy, Game, pair, portal, room, ship, town, w, wilderness } from "../../../shared/party/support.js";
 
 /** A party under reins, with four frames to a tick as on a screen. */
 function ride(world) {
@@ -101,4 +101,20 @@ test("choosing the next member leaves follow mode", () => {
   press("member");
   run(1);
   expect(sight()).toMatchObject({ mode: "solo", actor: 1 });
+});
+
+test("the vehicle's keys turn it clockwise, leave it and board it again, and a key teleports", () => {
+  const { press, run, outcomes, sight } = ride({
+    places: { w: wilderness(".~..") },
+    vehicles: [{ ...ship(...w(1)), facing: "north" }],
+    teleports: [{ name: "home", to: w(3), uses: 1 }],
+  });
+  for (const key of ["east", "turn", "leave", "enter", "leave", "teleport"]) {
+    press(key);
+    run(3);
+  }
+  expect(outcomes).toEqual(
+    ["step", "turn", "leave-vehicle", "board", "leave-vehicle", "teleport"].map((verb) => `${verb} success`),
+  );
+  expect(sight()).toMatchObject({ token: { x: 3 }, vehicles: [{ x: 1, facing: "east" }] });
 });

@@ -115,4 +115,42 @@ describeInBrowser("the stage", () => {
     });
     expect(await given()).toEqual([builder, { type: "nuke" }]);
   });
+
+  test("the view moves by drag, edge, keys, wheel, trackpad and minimap, and Tab traps nobody", async () => {
+    const page = await openYard();
+    await showAt(page, 10);
+    const view = () => readStage(page, ({ camera }) => ({ x: camera.center.x, zoom: camera.zoom }));
+    const minimap = await page.getByLabel("Minimap").boundingBox();
+    await page.mouse.click(minimap.x + minimap.width / 2, minimap.y + 20);
+    const first = await view();
+    expect(Math.abs(first.x - 160)).toBeLessThan(4);
+
+    await page.mouse.move(400, 200);
+    await page.mouse.down();
+    await page.mouse.move(340, 200);
+    await page.mouse.up();
+    expect((await view()).x).toBeCloseTo(first.x + 60 / first.zoom);
+    await page.mouse.wheel(0, -120);
+    await until(async () => (await view()).zoom > first.zoom);
+
+    const pushes = [
+      () => page.mouse.wheel(30, 0),
+      () => page.mouse.move(2, 200),
+      () => page.keyboard.down("ArrowRight"),
+    ];
+    for (const push of pushes) {
+      await page.mouse.move(400, 200);
+      const { x } = await view();
+      await push();
+      await until(async () => (await view()).x !== x);
+    }
+    await page.keyboard.up("ArrowRight");
+
+    const focused = () => page.evaluate("document.activeElement.ariaLabel");
+    await page.keyboard.press("Tab");
+    await page.getByRole("button", { name: "Safe height of a fall", pressed: true }).waitFor();
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Tab");
+    expect(await focused()).toBe("Jumper, 0 left");
+  });
 });
