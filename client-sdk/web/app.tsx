@@ -44,7 +44,7 @@ function screenOf({ screen, subject }: Route): JSX.Element {
     case "replay":
       return <Replay key={subject} matchId={subject} />;
     case "playtest":
-      return <Playtest mapId={subject} />;
+      return <Playtest key={subject} mapId={subject} />;
   }
 }
 

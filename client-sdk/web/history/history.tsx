@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { MatchSummary } from "../../sdk/index.js";
 import { useCell } from "../cell.js";
-import { verdictOf } from "../hud/standings.js";
+import { verdictOf } from "../hud/verdict.js";
 import { OpenFile } from "../maps/open-file.js";
 import { Thumbnail } from "../maps/thumbnail.js";
 import { ownMatches } from "../preferences.js";

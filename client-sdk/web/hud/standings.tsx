@@ -1,33 +1,9 @@
 import { Trophy } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Color, Standing } from "../../sdk/index.js";
-import { COLOR_LOOKS } from "../theme.js";
 import { Mark, tint } from "../ui/mark.js";
-import { counted, exactTime, listed, scoreText } from "../words.js";
-
-export interface Entrant {
-  readonly name: string;
-  readonly color: Color;
-  readonly wins?: number;
-}
-
-interface Outcome {
-  readonly standings: readonly Standing[];
-  readonly solvedTick?: number;
-}
-
-/** A match's result in a few words. */
-export function verdictOf({ standings, solvedTick }: Outcome, players: readonly Entrant[], solo: boolean): string {
-  if (solo) return solvedTick === undefined ? "Not solved" : `Solved in ${exactTime(solvedTick)}`;
-  const winners = standings.filter(({ rank, points }) => rank === 1 && points > 0).map(({ color }) => color);
-  if (winners.length === 0) return "Nobody scored";
-  const names = winners.map((color) => {
-    const team = players.filter((player) => player.color === color);
-    return team.length === 1 ? team[0].name : `Team ${COLOR_LOOKS[color].label}`;
-  });
-  if (names.length === 1) return `${names[0]} wins!`;
-  return names.length > 3 ? `${names.length} colors tie` : `${listed(names)} tie`;
-}
+import { counted, scoreText } from "../words.js";
+import type { Entrant } from "./verdict.js";
 
 interface StandingsProps {
   readonly standings: readonly Standing[];

@@ -45,12 +45,12 @@ function useFileDrag(): boolean {
       event.preventDefault();
       clearTimeout(timer);
       timer = setTimeout(setDragging, DRAG_SILENCE_MS, false);
-      setDragging(event.type === "dragover");
+      setDragging(event.type !== "drop");
       if (event.type === "drop") void importFiles(droppedFiles(event.dataTransfer));
     };
     const listening = new AbortController();
-    addEventListener("dragover", follow, { signal: listening.signal });
-    addEventListener("drop", follow, { signal: listening.signal });
+    for (const type of ["dragenter", "dragover", "drop"] as const)
+      addEventListener(type, follow, { signal: listening.signal });
     return () => listening.abort();
   }, []);
   return isDragging;

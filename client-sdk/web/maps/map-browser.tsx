@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { type MapEntry, PLAYER_COLORS } from "../../sdk/index.js";
 import { Cell, useCell } from "../cell.js";
-import { api } from "../server.js";
+import { api, serverInfo } from "../server.js";
 import { Checkbox, Select } from "../ui/fields.js";
 import { useLoaded } from "../ui/hooks.js";
 import { Failure, Waiting } from "../ui/notices.js";
@@ -29,7 +29,11 @@ export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Ele
   const { value: maps, error } = useLoaded("maps", () => api.maps(), MAP_REFRESH_MS);
   const { search, page: wantedPage } = useCell(place);
   const top = useRef<HTMLDivElement>(null);
-  const found = useMemo(() => searchMaps(maps ?? [], search), [maps, search]);
+  const defaultMap = useCell(serverInfo)?.defaultMap;
+  const found = useMemo(
+    () => searchMaps(maps ?? [], search).sort((a, b) => Number(b.id === defaultMap) - Number(a.id === defaultMap)),
+    [maps, search, defaultMap],
+  );
   const pageCount = Math.ceil(found.length / MAPS_PER_PAGE);
   const page = Math.max(0, Math.min(wantedPage, pageCount - 1));
   const turn = (to: number): void => {

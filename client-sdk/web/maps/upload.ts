@@ -11,10 +11,11 @@ export interface GivenFile {
 /** The most that any server can be set to take. Reading more would only stall the page. */
 const BYTES_MAX = 64 * 2 ** 20;
 const BASE64_CHUNK_BYTES = 3 * 4096;
+/** Only a gadget, such as `door.G.png`, has a definition in a .txt beside it. */
+const GADGET_PICTURE = /\.[a-z]\.png$/i;
 const NO_MAP_FOLDER = /(^|\/)(images|routes|solutions)\//i;
 
 const stemOf = (path: string): string => path.replace(/\.[^./]*$/, "");
-const isPicture = (path: string): boolean => /\.png$/i.test(path);
 
 async function bytesOf(file: GivenFile): Promise<Uint8Array> {
   const gone = (): never => {
@@ -55,10 +56,11 @@ function tilePath(path: string, namedTiles: readonly string[]): string {
   return named === undefined ? belowImages : named + belowImages.slice(stemOf(belowImages).length);
 }
 
-/** Sorts files into one map and its tiles. A .txt beside a picture of the same name is that tile's definition. */
+/** Sorts files into one map and its tiles. */
 export async function packUpload(files: readonly GivenFile[]): Promise<MapUpload> {
-  const pictures = new Set(files.filter(({ path }) => isPicture(path)).map(({ path }) => stemOf(path)));
-  const isTile = ({ path }: GivenFile): boolean => /\.(png|txt)$/i.test(path) && pictures.has(stemOf(path));
+  const gadgets = files.map(({ path }) => path).filter((path) => GADGET_PICTURE.test(path));
+  const definitions = new Set(gadgets.map((path) => `${stemOf(path)}.txt`.toLowerCase()));
+  const isTile = ({ path }: GivenFile): boolean => /\.png$/i.test(path) || definitions.has(path.toLowerCase());
   const maps = files.filter(
     (file) => /\.(txt|ya?ml)$/i.test(file.path) && !isTile(file) && !NO_MAP_FOLDER.test(file.path),
   );

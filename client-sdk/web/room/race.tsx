@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import type { Match } from "../../sdk/index.js";
+import { useRef } from "preact/hooks";
+import type { Course, Match } from "../../sdk/index.js";
 import { useCell } from "../cell.js";
 import { Arena } from "../hud/arena.js";
 import { RaceClock } from "../hud/race-clock.js";
@@ -25,6 +26,12 @@ export function Race({ match }: { match: Match }): JSX.Element {
   const record = useRecordRun(match);
   const ghost = useCell(showsGhost) ? record?.timeline : undefined;
   const away = teamsOf(match).filter(({ members }) => members.every(({ player }) => !player.connected));
+  const shownTick = useRef(0);
+  const predict = (): Course | undefined => {
+    const course = match.predict();
+    shownTick.current = course?.race.tick ?? 0;
+    return course;
+  };
   useTitle(titleOf(state.map));
   const bar = (
     <>
@@ -38,17 +45,18 @@ export function Race({ match }: { match: Match }): JSX.Element {
       <Stage
         api={api}
         map={{ kind, hash }}
-        course={() => match.predict()}
-        ghost={ghost && (() => ghost.seek(match.predict()?.race.tick ?? 0))}
+        course={predict}
+        ghost={ghost && (() => ghost.seek(shownTick.current))}
         color={color}
         act={color && !result ? (action) => match.act(action) : undefined}
         events={matchEvents(match)}
         countdown={phase === "countdown" ? state.countdown : undefined}
-      />
-      {color && phase === "running" && <Hint match={match} />}
-      {color && !result && <Solved match={match} />}
+      >
+        {color && phase === "running" && <Hint match={match} />}
+        {color && !result && <Solved match={match} />}
+        <Chat match={match} floating />
+      </Stage>
       {result && <Results match={match} result={result} recordTicks={record?.ticks} />}
-      <Chat match={match} floating />
       <LinkNotice match={match} />
     </Arena>
   );

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Cell, useCell } from "../cell.js";
 import { explained } from "../words.js";
 
@@ -18,9 +19,16 @@ export function toastError(error: unknown): void {
 }
 
 export function Toasts(): JSX.Element {
+  const shown = useCell(toasts);
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // Showing it anew lifts it above a dialog that has opened since.
+    element.current?.togglePopover?.(false);
+    element.current?.togglePopover?.(true);
+  }, [shown]);
   return (
-    <div class="toasts" role="status">
-      {useCell(toasts).map(({ text }) => (
+    <div ref={element} class="toasts" role="status" popover="manual">
+      {shown.map(({ text }) => (
         <p key={text}>{text}</p>
       ))}
     </div>

@@ -2,7 +2,7 @@ import { createNanoEvents } from "nanoevents";
 import { type AnyEvent, type Course, TICKS_PER_SECOND } from "../../sdk/index.js";
 import type { Timeline } from "./timeline.js";
 
-export const SPEEDS: readonly number[] = [0.25, 0.5, 1, 2, 4, 8];
+const SPEEDS: readonly number[] = [0.25, 0.5, 1, 2, 4, 8];
 
 /** After a hidden tab or a stall, play goes on from where it was. */
 const FRAME_MS_MAX = 250;

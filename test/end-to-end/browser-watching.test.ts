@@ -1,0 +1,148 @@
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { afterAll, expect, test } from "vitest";
+import { LixraceClient } from "../../client-sdk/sdk/index.js";
+import { assignByMouse, readStage, stageReady, stageTick } from "../client-sdk/web/stage/play.js";
+import { findMap, press, sees, useSite, verdict } from "../client-sdk/web/visit.js";
+import { describeInBrowser } from "../support/browser.js";
+import { until } from "../support/server.js";
+
+const FIRST_STEPS = readFileSync("maps/first-steps.txt", "utf8");
+
+const reachesTick = (page: Page, tick: number) => until(async () => (await stageTick(page)) === tick, 20);
+const checksum = (page: Page) => readStage(page, ({ moment }) => moment.course.checksum());
+
+async function pause(page: Page) {
+  await stageReady(page);
+  await page.keyboard.press("KeyP");
+  await page.keyboard.press("Home");
+}
+
+describeInBrowser("replays, time trials and playtests in the browser", () => {
+  const folder = mkdtempSync(join(tmpdir(), "lixrace-maps-"));
+  const site = useSite(() => ({ maps: folder }));
+  afterAll(() => rmSync(folder, { recursive: true }));
+
+  test.each([
+    { file: "first-steps.txt", firstTick: 45 },
+    { file: "overland-sprint.json", firstTick: 0 },
+  ])("the replay $file opens from its file, steps, seeks and plays to its end", async ({ file, firstTick }) => {
+    const page = await site.visit("#/history");
+    await page.getByLabel("Open a replay file").setInputFiles(join("maps/solutions", file));
+    await pause(page);
+    await reachesTick(page, firstTick);
+    for (const key of ["KeyL", "KeyL", "Period", "Period", "Comma"]) await page.keyboard.press(key);
+    await reachesTick(page, firstTick + 151);
+    const forward = await checksum(page);
+    await page.getByLabel("Position").fill(`${firstTick + 20}`);
+    await reachesTick(page, firstTick + 20);
+    await page.getByLabel("Position").fill(`${firstTick + 151}`);
+    await reachesTick(page, firstTick + 151);
+    expect(await checksum(page)).toBe(forward);
+    for (const _ of [2, 4, 8]) await page.keyboard.press("BracketRight");
+    await sees(page, "8×");
+    await press(page, "Play");
+    await sees(page, /Solved in 0:\d\d\.\d\d/);
+  });
+
+  test("a time trial shows the record's ghost, is finished once solved, and has a replay with a link", async () => {
+    // A short way, and more lix than it needs, so that the trial does not end by itself.
+    const level = FIRST_STEPS.replace("exit.G: 608 192", "exit.G: 160 128").replace("#INITIAL 10", "#INITIAL 90");
+    writeFileSync(join(folder, "stroll.txt"), level);
+    const client = new LixraceClient(site.server.url);
+    const page = await site.visit();
+    await until(async () => (await client.api.maps({ q: "stroll" })).length > 0, 100);
+    const holder = await client.create({ name: "Holder", map: "local/stroll", solo: true });
+    holder.ready();
+    await holder.until(() => holder.confirmed?.race.solvedTick !== undefined);
+    await holder.nuke();
+    await holder.finished();
+    await holder.leave();
+
+    await press(page, /Time trial/);
+    await findMap(page, "local/stroll");
+    await sees(page, "Holder");
+    await press(page, "Start");
+    await until(() => readStage(page, (director) => director?.moment?.ghost !== undefined), 20);
+    await press(page, /Finish and save the time/);
+    const time = (await verdict(page))!;
+    await sees(page, "Level with the record");
+    expect((await client.api.records({ map: "local/stroll" })).map(({ name }) => name)).toEqual(["Holder", "Guest"]);
+
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download it").click()]);
+    expect(readFileSync(await download.path(), "utf8")).toMatch(/^\+PLAYER 0 \w+ Guest/m);
+    const link = await page.getByRole("link", { name: "Watch the replay" }).getAttribute("href");
+    const viewer = await site.visit(link!);
+    await stageReady(viewer);
+    for (const _ of Array(6)) await viewer.keyboard.press("KeyL");
+    await sees(viewer, time.replace("Solved in ", ""));
+  });
+
+  test("a playtest switches colors, rewinds, and restarts on the file's newest version", async () => {
+    site.expectComplaints(/status of 422/);
+    const file = join(folder, "draft.txt");
+    const { api } = new LixraceClient(site.server.url);
+    const save = async (text: string, isSeen: () => Promise<unknown[]>) => {
+      writeFileSync(file, text);
+      await until(async () => (await isSeen()).length > 0, 100);
+    };
+    await save(FIRST_STEPS, () => api.maps({ q: "draft" }));
+    const before = await api.matches();
+    const page = await site.visit("#/playtest/local/draft");
+    const diggers = () =>
+      readStage(page, ({ moment }) => {
+        const course = moment?.course;
+        const digger = course?.map.skillNames.indexOf("digger");
+        return course?.race.setup.teams.map((_: unknown, team: number) => course.skillsLeft(team, digger)).join();
+      });
+    const hasDiggers = (counts: string) => until(async () => (await diggers()) === counts, 20);
+    await stageReady(page);
+    await page.getByLabel("Number of colors").selectOption("3 colors");
+    await hasDiggers("10,10,10");
+    await pause(page);
+    for (const key of ["Digit3", "KeyL", "KeyL"]) await page.keyboard.press(key);
+    await reachesTick(page, 150);
+    await assignByMouse(page, "digger");
+    await hasDiggers("10,10,9");
+    for (const key of ["KeyJ", "KeyL", "Period"]) await page.keyboard.press(key);
+    await reachesTick(page, 152);
+    expect(await diggers()).toBe("10,10,10");
+
+    await save(`${FIRST_STEPS}:nowhere/tile: 0 0\n`, () => api.mapReports());
+    await page.keyboard.press("KeyN");
+    await sees(page, /nowhere\/tile/);
+    await save(FIRST_STEPS.replace("#DIGGER 10", "#DIGGER 4"), () => api.maps({ q: "draft" }));
+    await page.keyboard.press("KeyN");
+    await hasDiggers("4,4,4");
+    expect(await api.matches()).toEqual(before);
+  });
+
+  test("a dropped map gets the checker's report, and plays once its tile comes along", async () => {
+    site.expectComplaints(/status of 422/);
+    const desk = mkdtempSync(join(folder, ".desk-"));
+    const [map, tile] = [join(desk, "mine.txt"), join(desk, "slab.png")];
+    writeFileSync(map, `${FIRST_STEPS}:me/stones/slab: 300 40\n`);
+    copyFileSync("maps/images/lixrace/meadow/beam.png", tile);
+    const page = await site.visit("#/maps");
+    const input = await page.context().newCDPSession(page);
+    const drop = async (files: string[]) => {
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+        await input.send("Input.dispatchDragEvent", { type, x: 30, y: 300, data });
+      }
+    };
+    await sees(page, "Six Ways");
+    await drop([map]);
+    await sees(page, /me\/stones\/slab/);
+    await press(page, "Close");
+    await drop([map, tile]);
+    await press(page, "Playtest");
+    await stageReady(page);
+
+    writeFileSync(map, readFileSync(map, "utf8").replace("First Steps", "Second Thoughts"));
+    await page.keyboard.press("KeyN");
+    await sees(page, "Second Thoughts");
+  });
+});
