@@ -1,4 +1,4 @@
-import { type Fraction, formatFraction, lowestTerms } from "../race/fraction.js";
+import { exactValue } from "../race/fraction.js";
 import type { Race } from "../race/race.js";
 import type { Recording } from "../race/recording.js";
 import { standings } from "../race/standings.js";
@@ -61,7 +61,7 @@ function judgeMatch(race: Race, outcome: Outcome, milestones: Milestones): LixVe
   const { teams } = race.setup;
   const ok = outcome === "finished";
   const ranking = standings(race)
-    .map(({ color }) => `${color} ${formatFraction(race.score(race.teamOfColor(color)))}`)
+    .map(({ color }) => `${color} ${exactValue(race.score(race.teamOfColor(color)))}`)
     .join(", ");
   const ending = ok
     ? `finished at tick ${race.tick}`
@@ -72,14 +72,8 @@ function judgeMatch(race: Race, outcome: Outcome, milestones: Milestones): LixVe
     columns: {
       colors: teams.map(({ color }) => color),
       saved: teams.map((_, team) => race.points(team)),
-      scores: teams.map((_, team) => scoreColumn(race.score(team))),
+      scores: teams.map((_, team) => exactValue(race.score(team))),
       ...milestones,
     },
   };
-}
-
-/** A whole score is a number. Any other stays exact as text: `7/2`. */
-function scoreColumn(score: Fraction): number | string {
-  const [numerator, denominator] = lowestTerms(score);
-  return denominator === 1 ? numerator : formatFraction(score);
 }

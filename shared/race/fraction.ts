@@ -13,8 +13,8 @@ export function compareFractions(a: Fraction, b: Fraction): number {
   return a[0] * b[1] - b[0] * a[1];
 }
 
-/** `3/4`, or just `3` for a whole number. */
-export function formatFraction(fraction: Fraction): string {
+/** A whole number as it is. Any other stays exact as text: `7/2`. */
+export function exactValue(fraction: Fraction): number | string {
   const [numerator, denominator] = lowestTerms(fraction);
-  return denominator === 1 ? `${numerator}` : `${numerator}/${denominator}`;
+  return denominator === 1 ? numerator : `${numerator}/${denominator}`;
 }

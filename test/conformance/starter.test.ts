@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { readReplay } from "../../shared/lix/files/replay-reader.js";
 import { LixMap } from "../../shared/lix/index.js";
 import { traceLix } from "../../shared/lix/trace.js";
-import { loadReferenceLevel } from "../maps/lix/support.js";
+import { loadReferenceLevel } from "../server/maps/lix/support.js";
 import { runCli } from "../support/cli.js";
 import { CONFORMANCE_DIR, describeWithReference, LIX_DIR, readTable } from "../support/reference.js";
 

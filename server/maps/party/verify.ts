@@ -1,7 +1,7 @@
 import type { PartyAction } from "../../../shared/party/commands.js";
 import type { PartyCourse } from "../../../shared/party/course.js";
 import type { PartyMap } from "../../../shared/party/map.js";
-import { formatFraction, InputSchedule, type Recording, standings } from "../../../shared/race/index.js";
+import { exactValue, InputSchedule, type Recording, standings } from "../../../shared/race/index.js";
 import type { Verdict } from "../format.js";
 
 /** To the end of the race, or until nothing more can happen without another input. */
@@ -29,7 +29,7 @@ export function verifyParty(map: PartyMap, recording: Recording<PartyAction>): V
   const columns = {
     colors: teams.map(({ color }) => color),
     saved: teams.map((_, team) => race.points(team)),
-    scores: teams.map((_, team) => formatFraction(race.score(team))),
+    scores: teams.map((_, team) => exactValue(race.score(team))),
     overtime_tick: overtimeTick,
     final_tick: race.tick,
     final_hash: course.checksum().toString(16).padStart(8, "0"),

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lixFormat } from "../../../../server/maps/lix/format.js";
 import { hasErrors } from "../../../../shared/race/index.js";
-import { BASE, sourceOf, TILES, utf8 } from "../../../maps/lix/kit.js";
+import { BASE, sourceOf, TILES, utf8 } from "../../../server/maps/lix/kit.js";
 
 /** For a longer run: FUZZ_RUNS=50000 FUZZ_SEED=2 npx vitest run test/shared/lix/files/fuzz --testTimeout=0 */
 const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 150), seed: Number(process.env.FUZZ_SEED ?? 1) };

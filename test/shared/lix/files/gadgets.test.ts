@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BASE, block, load, png, summarize, TILES } from "../../../maps/lix/kit.js";
+import { BASE, block, load, png, summarize, TILES } from "../../../server/maps/lix/kit.js";
 
 /** A gadget of 32 by 32 pixels at 0,0, in line 5. */
 const withGadget = (suffix: string, definition: string | Uint8Array, image = block(32, 32)) =>

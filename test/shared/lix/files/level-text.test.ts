@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { BASE, load, summarize } from "../../../maps/lix/kit.js";
+import { BASE, load, summarize } from "../../../server/maps/lix/kit.js";
 
 describe("settings", () => {
   test.each([

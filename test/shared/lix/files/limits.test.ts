@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { lixFormat } from "../../../../server/maps/lix/format.js";
 import { LIMITS } from "../../../../shared/lix/files/limits.js";
-import { BASE, rawPng, slab, sourceOf, utf8 } from "../../../maps/lix/kit.js";
+import { BASE, rawPng, slab, sourceOf, utf8 } from "../../../server/maps/lix/kit.js";
 
 const repeat = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");

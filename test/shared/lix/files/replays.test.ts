@@ -5,8 +5,8 @@ import { describe, expect, test } from "vitest";
 import { lixFormat } from "../../../../server/maps/lix/format.js";
 import { SKILLS } from "../../../../shared/lix/skills.js";
 import { HANDICAP_FRACTIONS, NO_HANDICAP, PLAYER_COLORS } from "../../../../shared/race/index.js";
-import { BASE, load, sourceOf, summarize, terrainAt, utf8 } from "../../../maps/lix/kit.js";
-import { referenceSource } from "../../../maps/lix/support.js";
+import { BASE, load, sourceOf, summarize, terrainAt, utf8 } from "../../../server/maps/lix/kit.js";
+import { referenceSource } from "../../../server/maps/lix/support.js";
 import { CONFORMANCE_DIR, describeWithReference, readTable } from "../../../support/reference.js";
 
 const read = (text: string) => lixFormat.readReplay(utf8(text));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { lixFormat } from "../../../../server/maps/lix/format.js";
-import { load, sourceOf, utf8 } from "../../../maps/lix/kit.js";
+import { load, sourceOf, utf8 } from "../../../server/maps/lix/kit.js";
 
 const LEVEL = `#SIZE_X 160
 #SIZE_Y 160

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BASE, load, png, terrainAt } from "../../../maps/lix/kit.js";
+import { BASE, load, png, terrainAt } from "../../../server/maps/lix/kit.js";
 
 const corner = (lines: string, width: number, height: number, own = {}) =>
   terrainAt(load(BASE + lines, own).level, 0, 0, width, height);

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { loadWorld } from "../../shared/party/files/load.js";
-import { sightOf } from "../../shared/party/index.js";
-import { partyKind } from "../../shared/party/kind.js";
-import { PartyMap } from "../../shared/party/map.js";
-import { InputSchedule, NO_HANDICAP, PLAYER_COLORS } from "../../shared/race/index.js";
-import { PROJECT_ROOT } from "../support/cli.js";
+import { loadWorld } from "../../../shared/party/files/load.js";
+import { sightOf } from "../../../shared/party/index.js";
+import { partyKind } from "../../../shared/party/kind.js";
+import { PartyMap } from "../../../shared/party/map.js";
+import { InputSchedule, NO_HANDICAP, PLAYER_COLORS } from "../../../shared/race/index.js";
+import { PROJECT_ROOT } from "../../support/cli.js";
 
 export const BUNDLED_WORLDS = ["overland-sprint", "port-run", "dungeon-crawl"];
 export const readProjectFile = (path) => readFileSync(join(PROJECT_ROOT, path));

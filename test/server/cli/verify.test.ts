@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CLI_ARGS, runCli } from "../support/cli.js";
-import { SAMPLES, scratchFolders, tinyImages, tinyLevel } from "../support/map-files.js";
-import { describeNeeding } from "../support/reference.js";
+import { CLI_ARGS, runCli } from "../../support/cli.js";
+import { SAMPLES, scratchFolders, tinyImages, tinyLevel } from "../../support/map-files.js";
+import { describeNeeding } from "../../support/reference.js";
 
 const WINNABLE = tinyLevel();
 /** The lix falls past the floor's end. */

@@ -1,6 +1,6 @@
 import { zlibSync } from "fflate";
 import { PNG } from "pngjs";
-import { gatherTiles, loadSource } from "../../../server/maps/lix/load.js";
+import { gatherTiles, loadSource } from "../../../../server/maps/lix/load.js";
 
 const COLORS = {
   ".": [255, 0, 255, 255],

@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
-import { mapContent } from "../../shared/party/content.js";
-import { sightOf } from "../../shared/party/index.js";
-import { partyKind } from "../../shared/party/kind.js";
-import { drawPermutation, InputSchedule, SeededRandom } from "../../shared/race/index.js";
-import { ThinParty } from "../support/thin-party.js";
+import { mapContent } from "../../../shared/party/content.js";
+import { sightOf } from "../../../shared/party/index.js";
+import { partyKind } from "../../../shared/party/kind.js";
+import { drawPermutation, InputSchedule, SeededRandom } from "../../../shared/race/index.js";
+import { ThinParty } from "../../support/thin-party.js";
 import { generatedMap, randomAction } from "./generated.js";
 import { lineupOf, raceBots } from "./support.js";
 

@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import express from "express";
 import { pino } from "pino";
 import { afterAll, expect, test } from "vitest";
-import { answerErrors } from "../../server/http/errors.js";
+import { answerErrors } from "../../../server/http/errors.js";
 
 const log: string[] = [];
 const server = express()

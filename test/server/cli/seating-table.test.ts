@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { overviewLines, positionLines } from "../../server/cli/seating-table.js";
+import { overviewLines, positionLines } from "../../../server/cli/seating-table.js";
 
 const map = (hatchCount: number, exitCount: number, overtimeTicks = 0) => ({
   title: "",

@@ -1,7 +1,14 @@
 import { PNG } from "pngjs";
 import { describe, expect, test } from "vitest";
-import { partyFormat } from "../../../server/maps/party/format.js";
-import { BUNDLED_WORLDS, bytesOf, lineupOf, mapOfFile, raceBots, readProjectFile } from "../../party/support.js";
+import { partyFormat } from "../../../../server/maps/party/format.js";
+import {
+  BUNDLED_WORLDS,
+  bytesOf,
+  lineupOf,
+  mapOfFile,
+  raceBots,
+  readProjectFile,
+} from "../../../shared/party/support.js";
 
 const sourceOf = (name) => ({ kind: "party", file: readProjectFile(`maps/${name}.yaml`), tiles: {} });
 const textOf = (bytes) => new TextDecoder().decode(bytes);
@@ -55,7 +62,7 @@ describe("replays", () => {
     expect({ ok, ...columns }).toMatchObject({
       ok: true,
       over: true,
-      scores: ["3/2", "3"],
+      scores: ["3/2", 3],
       final_tick: course.race.tick,
     });
     expect(Number.parseInt(columns.final_hash, 16)).toBe(course.checksum());

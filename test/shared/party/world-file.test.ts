@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { loadWorld } from "../../shared/party/files/load.js";
-import { worldJsonSchema } from "../../shared/party/files/schema.js";
-import { PartyMap } from "../../shared/party/map.js";
+import { loadWorld } from "../../../shared/party/files/load.js";
+import { worldJsonSchema } from "../../../shared/party/files/schema.js";
+import { PartyMap } from "../../../shared/party/map.js";
 import { bytesOf, lineupOf, mapOfFile, raceBots, readProjectFile, wilderness, worldYaml } from "./support.js";
 
 const page = readProjectFile("docs/world-authors.md").toString();

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { pathTo, possibleCommands } from "../../shared/party/index.js";
-import { partyKind } from "../../shared/party/kind.js";
-import { standings } from "../../shared/race/index.js";
+import { pathTo, possibleCommands } from "../../../shared/party/index.js";
+import { partyKind } from "../../../shared/party/kind.js";
+import { standings } from "../../../shared/race/index.js";
 import {
   enemy,
   Game,

@@ -4,14 +4,14 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import type { UploadLimits } from "../../server/http/maps.js";
-import type { MapLibrary } from "../../server/maps/library.js";
-import type { Store } from "../../server/store/store.js";
-import { courseKind } from "../../shared/courses.js";
-import type { MapEntry } from "../../shared/protocol/http.js";
-import { InputSchedule } from "../../shared/race/index.js";
-import { SAMPLES, scratchFolders, solidPng, TINY_TILES, tinyImages, tinyLevel } from "../support/map-files.js";
-import { type MapServer, openLibrary, openStore, serveMaps } from "../support/map-server.js";
+import type { UploadLimits } from "../../../server/http/maps.js";
+import type { MapLibrary } from "../../../server/maps/library.js";
+import type { Store } from "../../../server/store/store.js";
+import { courseKind } from "../../../shared/courses.js";
+import type { MapEntry } from "../../../shared/protocol/http.js";
+import { InputSchedule } from "../../../shared/race/index.js";
+import { SAMPLES, scratchFolders, solidPng, TINY_TILES, tinyImages, tinyLevel } from "../../support/map-files.js";
+import { type MapServer, openLibrary, openStore, serveMaps } from "../../support/map-server.js";
 
 const folder = scratchFolders();
 const mapsDir = folder({

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { describe, expect, test } from "vitest";
-import { lixFormat } from "../../../server/maps/lix/format.js";
-import { indexTiles } from "../../../server/maps/tile-index.js";
-import { PROJECT_ROOT } from "../../support/cli.js";
-import { describeWithReference } from "../../support/reference.js";
+import { lixFormat } from "../../../../server/maps/lix/format.js";
+import { indexTiles } from "../../../../server/maps/tile-index.js";
+import { PROJECT_ROOT } from "../../../support/cli.js";
+import { describeWithReference } from "../../../support/reference.js";
 import { BASE, load, png, sourceOf, utf8 } from "./kit.js";
 import { loadReferenceLevel, referenceSource } from "./support.js";
 

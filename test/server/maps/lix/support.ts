@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { gatherTiles, loadSource } from "../../../server/maps/lix/load.js";
-import { indexTiles } from "../../../server/maps/tile-index.js";
-import { explainProblem, hasErrors } from "../../../shared/race/index.js";
-import { LIX_DIR } from "../../support/reference.js";
+import { gatherTiles, loadSource } from "../../../../server/maps/lix/load.js";
+import { indexTiles } from "../../../../server/maps/tile-index.js";
+import { explainProblem, hasErrors } from "../../../../shared/race/index.js";
+import { LIX_DIR } from "../../../support/reference.js";
 
 let referenceTiles;
 

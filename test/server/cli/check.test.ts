@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
-import { runCli } from "../support/cli.js";
-import { BUNDLED_DIR, SAMPLES, scratchFolders, tinyImages, tinyLevel } from "../support/map-files.js";
+import { runCli } from "../../support/cli.js";
+import { BUNDLED_DIR, SAMPLES, scratchFolders, tinyImages, tinyLevel } from "../../support/map-files.js";
 
 const folder = scratchFolders();
 const cwd = folder({

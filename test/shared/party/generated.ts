@@ -1,7 +1,7 @@
-import { loadWorld } from "../../shared/party/files/load.js";
-import { CONTROL_MODES, DIRECTIONS, possibleCommands } from "../../shared/party/index.js";
-import { PartyMap } from "../../shared/party/map.js";
-import { SeededRandom } from "../../shared/race/index.js";
+import { loadWorld } from "../../../shared/party/files/load.js";
+import { CONTROL_MODES, DIRECTIONS, possibleCommands } from "../../../shared/party/index.js";
+import { PartyMap } from "../../../shared/party/map.js";
+import { SeededRandom } from "../../../shared/race/index.js";
 import { arena, bytesOf, enemy, member, monk, portal, room, town, wilderness, worldYaml } from "./support.js";
 
 /** A small, crowded world. Many fail their checks. */

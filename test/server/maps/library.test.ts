@@ -1,15 +1,15 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { FolderError } from "../../server/maps/folders.js";
-import { formatOfKind } from "../../server/maps/formats.js";
-import { hashSource } from "../../server/maps/hash.js";
-import type { MapLibrary } from "../../server/maps/library.js";
-import type { Store } from "../../server/store/store.js";
-import { NO_HANDICAP, NUKE } from "../../shared/race/index.js";
-import { SAMPLES, scratchFolders, solidPng, tinyImages, tinyLevel, writeFiles } from "../support/map-files.js";
-import { openLibrary, openStore } from "../support/map-server.js";
-import { describeWithReference, LIX_DIR, readTable } from "../support/reference.js";
+import { FolderError } from "../../../server/maps/folders.js";
+import { formatOfKind } from "../../../server/maps/formats.js";
+import { hashSource } from "../../../server/maps/hash.js";
+import type { MapLibrary } from "../../../server/maps/library.js";
+import type { Store } from "../../../server/store/store.js";
+import { NO_HANDICAP, NUKE } from "../../../shared/race/index.js";
+import { SAMPLES, scratchFolders, solidPng, tinyImages, tinyLevel, writeFiles } from "../../support/map-files.js";
+import { openLibrary, openStore } from "../../support/map-server.js";
+import { describeWithReference, LIX_DIR, readTable } from "../../support/reference.js";
 
 const folder = scratchFolders();
 const outside = folder({ "secret.txt": tinyLevel({ title: "Secret" }), "tile.png": solidPng(8, 8) });

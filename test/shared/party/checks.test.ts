@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { loadWorld } from "../../shared/party/files/load.js";
+import { loadWorld } from "../../../shared/party/files/load.js";
 import {
   arena,
   bytesOf,

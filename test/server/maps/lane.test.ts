@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { Lane } from "../../server/maps/lane.js";
+import { Lane } from "../../../server/maps/lane.js";
 
 const lane = new Lane();
 afterAll(() => lane.close());

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { partyKind } from "../../shared/party/kind.js";
-import { BOT_LEVELS, SeededRandom } from "../../shared/race/index.js";
+import { partyKind } from "../../../shared/party/kind.js";
+import { BOT_LEVELS, SeededRandom } from "../../../shared/race/index.js";
 import {
   action,
   enemy,
