@@ -92,7 +92,9 @@ export class LixBot implements Bot<LixAction, LixEvent> {
 
   private wantsNuke(race: Race, team: number): boolean {
     const { color, people } = this.options;
-    if (people.length > 0 && people.every((person) => isDone(race, person))) return true;
+    // With a route it plays overtime out, or a person could win any battle by nuking after the first point.
+    const playsOn = race.overtimeHasBegun && this.pilot instanceof Follower;
+    if (people.length > 0 && !playsOn && people.every((person) => isDone(race, person))) return true;
     // A nuke would end the match for a team-mate too.
     if (people.includes(color) || this.startTick === undefined) return false;
     if (race.points(team) > this.points) [this.points, this.pointTick] = [race.points(team), race.tick];

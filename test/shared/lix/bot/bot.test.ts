@@ -40,6 +40,22 @@ describe("a bot", () => {
     expect(bot.decide(world)).toEqual([]);
   });
 
+  test("plays overtime out when a person scores and nukes", () => {
+    const battle = bundled("tug-of-war");
+    const bot = createLixBot(battle.map, {
+      color: "red",
+      level: "hard",
+      seed: 1,
+      people: ["orange"],
+      routes: battle.routes,
+    });
+    const { world } = play(battle.map, lineupOf(2), [bot], ({ race }) => race.tick > 100);
+    world.race.enterExits(1, world.race.setup.teams[1].exits);
+    world.race.pressNuke(1);
+    expect(world.race.overtimeState).toBe("running");
+    expect(bot.decide(world)).not.toContain(NUKE);
+  });
+
   test("never gives up for a team that has a person in it", () => {
     const stuck = { color: "red", level: "easy", seed: 1, routes: routes.replaceAll("jumper", "blocker") } as const;
     const nukes = (people: BotOptions["people"]) =>
