@@ -13,8 +13,8 @@ COPY --from=build /build/node_modules ./node_modules
 COPY --from=build /build/dist ./dist
 COPY --from=build /build/maps ./maps
 RUN install -d -o node -g node /data
-# Without a cap on its arenas, glibc holds on to tens of megabytes for each thread.
-ENV NODE_ENV=production LIXRACE_HOST=0.0.0.0 LIXRACE_PORT=2567 LIXRACE_DATA=/data MALLOC_ARENA_MAX=2
+# Left to itself, glibc holds on to the memory that worker threads have used for large maps.
+ENV NODE_ENV=production LIXRACE_HOST=0.0.0.0 LIXRACE_PORT=2567 LIXRACE_DATA=/data MALLOC_ARENA_MAX=2 MALLOC_MMAP_THRESHOLD_=1048576
 USER node
 VOLUME /data
 EXPOSE 2567

@@ -18,7 +18,11 @@ if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json"
 }
 
 const builtAt = changedAt("dist/.built");
-const sources = ["package-lock.json", ...["shared", "server", "client-sdk"].flatMap(filesBelow)];
+const sources = [
+  "package-lock.json",
+  "vite.config.ts",
+  ...["shared", "server", "client-sdk", "docs"].flatMap(filesBelow),
+];
 if (sources.some((path) => changedAt(path) > builtAt)) {
   execSync("npm run --silent build", { stdio: "inherit" });
 }
