@@ -9,7 +9,7 @@ import {
   type Snapshot,
   STAMP_LEAD_TICKS_MAX,
 } from "../../shared/protocol/messages.js";
-import type { Action, Course, CourseEvent, CourseMap } from "../../shared/race/index.js";
+import type { Action, Course, CourseMap } from "../../shared/race/index.js";
 import { ClockSync } from "./clock-sync.js";
 import { asLixraceError } from "./error.js";
 import type { NetcodeEvents } from "./events.js";
@@ -157,7 +157,7 @@ export class Netcode {
     this.lastHeardAt = this.host.now();
     const handler = Object.hasOwn(this.handlers, type) ? this.handlers[type as keyof Netcode["handlers"]] : undefined;
     if (handler) handler(payload as never);
-    else this.fire(payload as CourseEvent);
+    else this.fire(type, payload);
   }
 
   private readonly handlers: { [Type in Exclude<keyof Notices, "chat" | "moved">]: (body: Notices[Type]) => void } = {
@@ -190,7 +190,7 @@ export class Netcode {
       if (tick <= this.firedThrough.confirmed) return;
       this.firedThrough.confirmed = tick;
       // An event with a recipient comes from the server, to that player alone.
-      for (const event of events) if (event.recipient === undefined) this.fire(event);
+      for (const event of events) if (event.recipient === undefined) this.fire(event.type, event);
     },
     predictedEvents: (events, tick) => {
       if (tick <= this.firedThrough.predicted) return;
@@ -207,8 +207,9 @@ export class Netcode {
     rolledBack: () => void this.host.stats.rollbacks++,
   };
 
-  private fire(event: CourseEvent): void {
-    this.host.events.emit(event.type as AnyEvent["type"], event as never);
+  /** A later server may send types that this SDK does not know, and nobody listens for. */
+  private fire(type: string, event: unknown): void {
+    this.host.events.emit(type as AnyEvent["type"], event as never);
   }
 
   private refuse(code: string, message: string): Promise<InputAnswer> {

@@ -16,6 +16,8 @@ import type { MatchServices, RoomNotes, RoomRules } from "./setup.js";
 const HOLD_TICKS = 20 * TICKS_PER_SECOND;
 /** How long a finished match stays with nobody in it, for whoever comes back to see the result. */
 const LINGER_TICKS = 30 * TICKS_PER_SECOND;
+/** How long a host who is connected, but does nothing, can keep a ready player waiting. */
+const IDLE_HOST_TICKS = 120 * TICKS_PER_SECOND;
 
 const INPUT_TYPES = new Set([NUKE.type, ...COURSE_KINDS.map(({ actionType }) => actionType)]);
 
@@ -56,6 +58,8 @@ export class Match {
   private readonly createdAt: number;
   private lastRequestAt: number;
   private lastPresenceAt: number;
+  /** Since when a ready player has waited for a host who has not been heard from. */
+  private hostAwaitedSince: number | undefined;
 
   constructor(
     setup: MatchSetup,
@@ -144,7 +148,7 @@ export class Match {
     try {
       this.spend(member, "requests");
       if (!isRequestType(type)) throw new Refusal("message/unknown", `No message is named "${type.slice(0, 40)}".`);
-      if (type !== "ping") this.lastRequestAt = this.services.clock.now();
+      if (type !== "ping") this.noteRequest(id);
       return handleRequest(this, member, type, payload)?.catch(refuse);
     } catch (error) {
       refuse(error);
@@ -168,6 +172,7 @@ export class Match {
       this.changed();
     }
     if (this.run && this.run.phase !== "finished") return this.run.advance();
+    if (!this.run) this.replaceIdleHost(now);
     if (this.isAbandoned(now) || now - this.lastRequestAt >= this.services.timing.idleTicks) {
       this.outlet.close("room/closed");
     }
@@ -186,6 +191,22 @@ export class Match {
     if (!this.run && group.isReady && group.colorCount >= (this.rules.solo ? 1 : 2)) this.start();
     // A running match is patched five times a second anyway.
     else if (this.phase !== "running") this.outlet.publish("soon");
+  }
+
+  private noteRequest(id: string): void {
+    this.lastRequestAt = this.services.clock.now();
+    if (id === this.group.host) this.hostAwaitedSince = undefined;
+  }
+
+  /** Only a host can move an absent player to the spectators, so an absent host must not keep the role. */
+  private replaceIdleHost(now: number): void {
+    const { group } = this;
+    const waiting = group.people.find(({ id, ready }) => ready && id !== group.host);
+    this.hostAwaitedSince = waiting && (this.hostAwaitedSince ?? now);
+    if (!waiting || now - (this.hostAwaitedSince ?? now) < IDLE_HOST_TICKS) return;
+    group.host = waiting.id;
+    this.hostAwaitedSince = undefined;
+    this.changed();
   }
 
   private release(member: Member): void {
@@ -267,7 +288,6 @@ export class Match {
 
   private createRun(header: MatchHeader, notes: RoomNotes, log: MatchLog): Run {
     const { map, audience, outlet, services } = this;
-    log.onProgress = () => outlet.wake();
     const onResult = (result: MatchResult): void => this.countWins(result);
     return new Run({ header, notes, map, log, audience, outlet, services, onResult });
   }

@@ -150,6 +150,18 @@ describe("the host", () => {
     expect(() => clients[0].connect()).toThrow("has been freed");
   });
 
+  test("loses the role by keeping a ready player waiting for two minutes without a word", () => {
+    const { room, clients } = lobbyOf("ann bo");
+    room.pass(2000);
+    clients[1].tell("ready", { ready: true });
+    room.pass(1700);
+    clients[0].tell("chat", { text: "one moment" });
+    room.pass(1700);
+    expect(column(room, "host")).toEqual([true, false]);
+    room.pass(105);
+    expect(column(room, "host")).toEqual([false, true]);
+  });
+
   test("removes a player for good", () => {
     const room = new Simulation(firstSteps);
     const ann = room.join("ann");
