@@ -14,6 +14,14 @@ export function blankPen(width: number, height: number): Pen {
   return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d") as Pen;
 }
 
+/** A picture that never changes. A browser draws such a one with far less work than it does a canvas. */
+export function stillPicture(width: number, height: number, draw: (pen: Pen) => void): ImageBitmap {
+  const canvas = new OffscreenCanvas(width, height);
+  // The two kinds of context differ in nothing that is used here.
+  draw(canvas.getContext("2d") as unknown as Pen);
+  return canvas.transferToImageBitmap();
+}
+
 export function channelsOf(color: string): number[] {
   return [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
 }

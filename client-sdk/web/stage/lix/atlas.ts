@@ -1,15 +1,24 @@
 import type { Color, LixState } from "../../../sdk/index.js";
-import { clamp } from "../camera.js";
+import { clamp, type Size } from "../camera.js";
 import type { Lens } from "../lens.js";
-import { blankPen, placed } from "../paint.js";
+import { placed, stillPicture } from "../paint.js";
 import { type Dress, drawFigure } from "./figure.js";
 import { ANIMATIONS } from "./poses.js";
 
 /** The room for one frame around the ground under a lix's foot, in map pixels. */
-const CELL = { left: 14, top: 29, width: 34, height: 34 };
+interface Cell extends Size {
+  readonly left: number;
+  readonly top: number;
+}
+
+const ROOMY_CELL: Cell = { left: 14, top: 29, width: 34, height: 34 };
+/** Most lix of a crowd just walk, and empty pixels cost as much as any. */
+const WALKERS_CELL: Cell = { left: 11, top: 22, width: 20, height: 23 };
 const RESOLUTION_MAX = 6;
 
 type Animated = keyof typeof ANIMATIONS;
+
+const cellOf = (activity: Animated): Cell => (activity === "walker" ? WALKERS_CELL : ROOMY_CELL);
 
 /**
  * Every frame of every activity, as strips of pictures. They are drawn at the screen's own resolution, each when it
@@ -18,38 +27,32 @@ type Animated = keyof typeof ANIMATIONS;
 export class Atlas {
   private resolution = 0;
   /** For each color and activity, by abilities. */
-  private strips = new Map<Color, Partial<Record<Animated, HTMLCanvasElement[]>>>();
+  private strips = new Map<Color, Partial<Record<Animated, ImageBitmap[]>>>();
 
   draw(lens: Lens, crowd: readonly LixState[]): void {
     const { pen, scale } = lens;
     this.setResolution(clamp(Math.ceil(scale - 0.01), 1, RESOLUTION_MAX));
-    const [cellWidth, cellHeight] = [CELL.width * this.resolution, CELL.height * this.resolution];
-    const [width, height] = [Math.round(CELL.width * scale), Math.round(CELL.height * scale)];
     pen.imageSmoothingEnabled = scale !== this.resolution;
     for (const facing of ["left", "right"]) {
-      const isMirrored = facing === "left";
-      pen.setTransform(isMirrored ? -1 : 1, 0, 0, 1, 0, 0);
-      for (const lix of crowd) {
-        const { activity } = lix;
-        if (lix.facing !== facing || activity === "nothing") continue;
-        const x = lix.x + 1 - (isMirrored ? CELL.width - CELL.left : CELL.left);
-        lens.eachCopy(x, lix.y + 2 - CELL.top, CELL.width, CELL.height, (exactLeft, top) => {
-          const left = isMirrored ? -Math.round(exactLeft) - width : Math.round(exactLeft);
-          const from = clamp(lix.frame, 0, ANIMATIONS[activity][0] - 1) * cellWidth;
-          pen.drawImage(
-            this.strip(lix, activity),
-            from,
-            0,
-            cellWidth,
-            cellHeight,
-            left,
-            Math.round(top),
-            width,
-            height,
-          );
-        });
-      }
+      pen.setTransform(facing === "left" ? -1 : 1, 0, 0, 1, 0, 0);
+      for (const lix of crowd)
+        if (lix.facing === facing && lix.activity !== "nothing") this.drawOne(lens, lix, lix.activity);
     }
+  }
+
+  /** For a lix that faces left, the pen is mirrored already. */
+  private drawOne(lens: Lens, lix: LixState, activity: Animated): void {
+    const cell = cellOf(activity);
+    const isMirrored = lix.facing === "left";
+    const x = lix.x + 1 - (isMirrored ? cell.width - cell.left : cell.left);
+    lens.eachCopy(x, lix.y + 2 - cell.top, cell.width, cell.height, (exactLeft, top) => {
+      const strip = this.strip(lix, activity);
+      const [across, down] = [cell.width * this.resolution, cell.height * this.resolution];
+      const [width, height] = [Math.round(cell.width * lens.scale), Math.round(cell.height * lens.scale)];
+      const left = isMirrored ? -Math.round(exactLeft) - width : Math.round(exactLeft);
+      const frame = clamp(lix.frame, 0, ANIMATIONS[activity][0] - 1);
+      lens.pen.drawImage(strip, frame * across, 0, across, down, left, Math.round(top), width, height);
+    });
   }
 
   private setResolution(resolution: number): void {
@@ -58,7 +61,7 @@ export class Atlas {
     this.strips = new Map();
   }
 
-  private strip(dress: Dress, activity: Animated): HTMLCanvasElement {
+  private strip(dress: Dress, activity: Animated): ImageBitmap {
     const ofColor = this.strips.get(dress.color) ?? {};
     const abilities = (dress.canRun ? 1 : 0) + (dress.canClimb ? 2 : 0) + (dress.canFloat ? 4 : 0);
     const known = ofColor[activity]?.[abilities];
@@ -70,17 +73,18 @@ export class Atlas {
   }
 }
 
-function drawStrip(dress: Dress, activity: Animated, resolution: number): HTMLCanvasElement {
+function drawStrip(dress: Dress, activity: Animated, resolution: number): ImageBitmap {
   const [frameCount, pose] = ANIMATIONS[activity];
-  const pen = blankPen(frameCount * CELL.width * resolution, CELL.height * resolution);
+  const { left, top, width, height } = cellOf(activity);
   const worn = activity === "floater" ? { ...dress, canFloat: false } : dress;
-  for (let frame = 0; frame < frameCount; frame++) {
-    placed(pen, (frame * CELL.width + CELL.left) * resolution, CELL.top * resolution, 0, resolution, () => {
-      pen.beginPath();
-      pen.rect(-CELL.left, -CELL.top, CELL.width, CELL.height);
-      pen.clip();
-      drawFigure(pen, pose(frame), worn);
-    });
-  }
-  return pen.canvas;
+  return stillPicture(frameCount * width * resolution, height * resolution, (pen) => {
+    for (let frame = 0; frame < frameCount; frame++) {
+      placed(pen, (frame * width + left) * resolution, top * resolution, 0, resolution, () => {
+        pen.beginPath();
+        pen.rect(-left, -top, width, height);
+        pen.clip();
+        drawFigure(pen, pose(frame), worn);
+      });
+    }
+  });
 }

@@ -10,7 +10,19 @@ import {
 } from "../../../sdk/index.js";
 import type { Point } from "../camera.js";
 import type { Lens, Pen } from "../lens.js";
-import { blankPen, drawBadge, drawBrackets, drawLabel, GOLD, INK, line, oval, PAPER, placed, shape } from "../paint.js";
+import {
+  drawBadge,
+  drawBrackets,
+  drawLabel,
+  GOLD,
+  INK,
+  line,
+  oval,
+  PAPER,
+  placed,
+  shape,
+  stillPicture,
+} from "../paint.js";
 import type { Aim } from "./aim.js";
 import { doorOf } from "./gadgets.js";
 
@@ -18,7 +30,8 @@ import { doorOf } from "./gadgets.js";
 
 const BADGE_PIXELS = 10;
 const SNAP_PIXELS = 14;
-const FUSE_SIGN = { size: 16, resolution: 4 };
+const FUSE_SIGN = { size: 16, resolution: 4, cells: (2 * FUSE_TICKS) / TICKS_PER_SECOND };
+const FUSE_CELL_PIXELS = FUSE_SIGN.size * FUSE_SIGN.resolution;
 const GOOD = "#6fe08a";
 const BAD = "#ff7a7a";
 
@@ -54,21 +67,19 @@ export function drawGrate(lens: Lens, exit: GadgetContent, lowered: number): voi
 
 /** Bombs with the seconds left on them. They are pictures, since a nuke lights hundreds. */
 export class FuseSigns {
-  private readonly strip = drawFuseStrip();
+  private readonly strip = stillPicture(FUSE_SIGN.cells * FUSE_CELL_PIXELS, FUSE_CELL_PIXELS, drawFuseStrip);
 
   draw(lens: Lens, lix: LixState): void {
     const { size, resolution } = FUSE_SIGN;
     const seconds = Math.ceil((FUSE_TICKS + 1 - lix.fuse) / TICKS_PER_SECOND);
     const cell = (seconds - 1) * 2 + ((lix.fuse >> 1) & 1);
     const at = { x: lix.x + 1 - size / 2, y: lix.y - (lix.activity === "floater" ? 41 : 33) };
-    lens.picture(this.strip, { x: cell * size * resolution, y: 0 }, { width: size, height: size }, at, resolution);
+    lens.picture(this.strip, { x: cell * FUSE_CELL_PIXELS, y: 0 }, { width: size, height: size }, at, resolution);
   }
 }
 
-function drawFuseStrip(): HTMLCanvasElement {
-  const { size, resolution } = FUSE_SIGN;
-  const cells = 2 * (FUSE_TICKS / TICKS_PER_SECOND);
-  const pen = blankPen(cells * size * resolution, size * resolution);
+function drawFuseStrip(pen: Pen): void {
+  const { size, resolution, cells } = FUSE_SIGN;
   for (let cell = 0; cell < cells; cell++) {
     const [seconds, flickers] = [1 + (cell >> 1), cell % 2 === 1];
     placed(pen, (cell + 0.5) * size * resolution, 10 * resolution, 0, resolution, () => {
@@ -78,7 +89,6 @@ function drawFuseStrip(): HTMLCanvasElement {
       drawLabel(pen, `${seconds}`, 0, 0.5, 7.5);
     });
   }
-  return pen.canvas;
 }
 
 function describeLix({ activity, bricksLeft, queued, canRun, canClimb, canFloat }: LixState): string {
