@@ -111,10 +111,10 @@ describeInBrowser("replays, time trials and playtests in the browser", () => {
     expect(await diggers()).toBe("10,10,10");
 
     await save(`${FIRST_STEPS}:nowhere/tile: 0 0\n`, () => api.mapReports());
-    await page.keyboard.press("KeyN");
+    await page.keyboard.press("KeyU");
     await sees(page, /nowhere\/tile/);
     await save(FIRST_STEPS.replace("#DIGGER 10", "#DIGGER 4"), () => api.maps({ q: "draft" }));
-    await page.keyboard.press("KeyN");
+    await page.keyboard.press("KeyU");
     await hasDiggers("4,4,4");
     expect(await api.matches()).toEqual(before);
   });
@@ -142,7 +142,7 @@ describeInBrowser("replays, time trials and playtests in the browser", () => {
     await stageReady(page);
 
     writeFileSync(map, readFileSync(map, "utf8").replace("First Steps", "Second Thoughts"));
-    await page.keyboard.press("KeyN");
+    await page.keyboard.press("KeyU");
     await sees(page, "Second Thoughts");
   });
 });

@@ -35,7 +35,9 @@ export function History(): JSX.Element {
       <header class="row heading">
         <h1>History</h1>
         <p class="dim grow">
-          {shelf === "own" ? "Your latest matches in this browser, private ones too." : "Every match of an open room."}
+          {shelf === "own"
+            ? "Your latest matches in this browser, private ones too."
+            : "Time trials, and the matches of open rooms."}
         </p>
         <Segments label="Matches" value={shelf} options={SHELVES} onChange={choose} />
         <OpenFile what="replay" />

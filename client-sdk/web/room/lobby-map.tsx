@@ -1,10 +1,11 @@
-import { Map as MapIcon } from "lucide-preact";
+import { Map as MapIcon, Maximize2 } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Match, MatchState } from "../../sdk/index.js";
 import { MapPicker } from "../maps/map-picker.js";
 import { api } from "../server.js";
 import { MapPreview } from "../stage/index.js";
+import { Dialog } from "../ui/dialog.js";
 import { useLoaded } from "../ui/hooks.js";
 import { Notice } from "../ui/notices.js";
 import { clockTime, runnersOf, titleOf } from "../words.js";
@@ -16,9 +17,12 @@ export function LobbyMap({ match }: { match: Match }): JSX.Element {
   const { state } = match;
   const { id, kind, hash, author, botsKnowRoute } = state.map;
   const [isPicking, setPicking] = useState(false);
+  const [isLooking, setLooking] = useState(false);
+  const preview = (): JSX.Element => (
+    <MapPreview api={api} map={{ kind, hash }} colors={Math.max(1, state.seating.length)} />
+  );
   const isHost = match.me?.host === true;
   const hasBots = membersOf(match).some(({ player }) => player.bot);
-  useEffect(() => setPicking(false), [hash]);
   const pick = (picked: string): void => {
     match.setMap(picked);
     setPicking(false);
@@ -29,18 +33,32 @@ export function LobbyMap({ match }: { match: Match }): JSX.Element {
         <h2 class="grow">
           <bdi>{titleOf(state.map)}</bdi> {author && <small>by {author}</small>}
         </h2>
+        <button
+          type="button"
+          class="button small quiet icon"
+          aria-label="Look closer"
+          title="Look closer"
+          onClick={() => setLooking(true)}
+        >
+          <Maximize2 />
+        </button>
         {isHost && (
           <button type="button" class="button small" onClick={() => setPicking(true)}>
             <MapIcon /> Change map
           </button>
         )}
       </header>
-      <MapPreview api={api} map={{ kind, hash }} colors={Math.max(1, state.seating.length)} />
+      {preview()}
       <p class="dim">{rulesOf(state)}</p>
       {hasBots && !botsKnowRoute && (
         <Notice tone="warning">The bots know no route on this map. They will improvise, and may never arrive.</Notice>
       )}
       {isHost && id.startsWith("local/") && <NewerVersion match={match} />}
+      {isLooking && (
+        <Dialog title={titleOf(state.map)} size="wide" onClose={() => setLooking(false)}>
+          <div class="close-look">{preview()}</div>
+        </Dialog>
+      )}
       {isPicking && <MapPicker title="Choose the map" onPick={pick} onClose={() => setPicking(false)} />}
     </section>
   );

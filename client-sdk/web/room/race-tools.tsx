@@ -22,13 +22,13 @@ export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boole
   const plays = ownColor(match) !== undefined;
   const restart = solo && plays ? () => void restartTimeTrial(match) : undefined;
   const close = (): void => setQuestion(undefined);
-  useHotkeys({ KeyN: restart });
+  useHotkeys({ KeyU: restart });
   return (
     <div class="tools">
       <Audience match={match} />
       <Ping match={match} />
       {hasRecord && <Tool label="Ghost" icon={<Ghost />} pressed={hasGhost} onUse={() => showsGhost.set(!hasGhost)} />}
-      {restart && <Tool label="Start over" hotkey="N" icon={<RotateCcw />} onUse={restart} />}
+      {restart && <Tool label="Start over" hotkey="U" icon={<RotateCcw />} onUse={restart} />}
       {isOn && !solo && match.me?.host && (
         <Tool label="End match" icon={<OctagonX />} onUse={() => setQuestion("end")} />
       )}

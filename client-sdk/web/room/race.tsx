@@ -52,7 +52,7 @@ export function Race({ match }: { match: Match }): JSX.Element {
         events={matchEvents(match)}
         countdown={phase === "countdown" ? state.countdown : undefined}
       >
-        {color && phase === "running" && <Hint match={match} />}
+        {color && !result && <Hint match={match} />}
         {color && !result && <Solved match={match} />}
         <Chat match={match} floating />
       </Stage>

@@ -1,14 +1,13 @@
 import { Download, Film, Map as MapIcon, RotateCcw } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Match, MatchResult } from "../../sdk/index.js";
+import { type Match, type MatchResult, TICKS_PER_SECOND } from "../../sdk/index.js";
 import { Standings } from "../hud/standings.js";
 import { verdictOf } from "../hud/verdict.js";
 import { MapPicker } from "../maps/map-picker.js";
 import { hashOf } from "../route.js";
 import { api } from "../server.js";
 import { focusOnMount, useLasting } from "../ui/hooks.js";
-import { exactTime } from "../words.js";
 import { ownColor, teamsOf } from "./members.js";
 import { leaveRoom, restartTimeTrial } from "./session.js";
 
@@ -53,8 +52,9 @@ function trialNote(match: Match, { solvedTick, standings }: MatchResult, recordT
   }
   if (recordTicks === undefined) return "That is the time to beat on this map.";
   if (solvedTick === recordTicks) return "Level with the record, to the tick.";
-  if (solvedTick < recordTicks) return `A new record, by ${exactTime(recordTicks - solvedTick)}!`;
-  return `${exactTime(solvedTick - recordTicks)} behind the record.`;
+  const gap = `${(Math.abs(solvedTick - recordTicks) / TICKS_PER_SECOND).toFixed(2)} seconds`;
+  if (solvedTick < recordTicks) return `A new record, by ${gap}!`;
+  return `${gap} behind the record.`;
 }
 
 function NextRound({ match }: { match: Match }): JSX.Element {

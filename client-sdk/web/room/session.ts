@@ -1,4 +1,11 @@
-import type { BotLevel, Match, MatchOptions, MatchResult, SavedSeat } from "../../sdk/index.js";
+import {
+  type BotLevel,
+  LixraceError,
+  type Match,
+  type MatchOptions,
+  type MatchResult,
+  type SavedSeat,
+} from "../../sdk/index.js";
 import { Cell } from "../cell.js";
 import { go, route } from "../navigation.js";
 import { ownMatches, playerName } from "../preferences.js";
@@ -9,6 +16,10 @@ const BOTS_MAX = 3;
 const OWN_MATCHES_KEPT = 20;
 /** A click that comes a moment too late is refused, which is no news to the player. */
 const QUIET_REFUSALS = ["phase/not-running", "phase/not-lobby"];
+/** People reload when the server restarts, which is just when their room is being rebuilt. */
+const PASSING_REFUSALS = ["room/recovering", "room/unavailable", "link/unreachable"];
+const RESUME_TRIES = 20;
+const RESUME_RETRY_MS = 1000;
 
 /** This tab's stay with one group, through all its rematches. */
 export interface Session {
@@ -120,5 +131,15 @@ export function joinRoom(code: string, spectator: boolean = false): void {
 }
 
 export function resumeSeat(seat: SavedSeat): Promise<Match | undefined> {
-  return enter((options) => client.resume(seat, options));
+  return enter(async (options) => {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await client.resume(seat, options);
+      } catch (error) {
+        const passes = error instanceof LixraceError && PASSING_REFUSALS.includes(error.code);
+        if (!passes || tries === RESUME_TRIES) throw error;
+      }
+      await new Promise((resolve) => setTimeout(resolve, RESUME_RETRY_MS));
+    }
+  });
 }

@@ -25,13 +25,13 @@ export function Solved({ match }: { match: Match }): JSX.Element | null {
   const race = match.confirmed?.race;
   const solvedTick = match.state.solo ? race?.solvedTick : undefined;
   const finish = solvedTick !== undefined && race?.takesInput(0) ? () => void match.nuke() : undefined;
-  useHotkeys({ KeyY: finish });
+  useHotkeys({ End: finish });
   if (solvedTick === undefined) return null;
   return (
     <div class="solved" role="status">
       <h2>Solved in {exactTime(solvedTick)}</h2>
       <button type="button" class="button primary" disabled={!finish} onClick={finish}>
-        {finish ? "Finish and save the time" : "Finishing"} {finish && <kbd>Y</kbd>}
+        {finish ? "Finish and save the time" : "Finishing"} {finish && <kbd>End</kbd>}
       </button>
     </div>
   );

@@ -56,7 +56,10 @@ export function useTitle(title: string): void {
 }
 
 /** Keys by physical position. They stay out of the way of text fields, dialogs, shortcuts and a focused button. */
-export function useHotkeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {
+export function useHotkeys(
+  actions: Readonly<Record<string, (() => void) | undefined>>,
+  { repeats = false } = {},
+): void {
   const latest = useLatest(actions);
   useLayoutEffect(() => {
     const press = (event: KeyboardEvent): void => {
@@ -67,11 +70,11 @@ export function useHotkeys(actions: Readonly<Record<string, (() => void) | undef
       if (document.querySelector("dialog[open]")) return;
       if (["Enter", "NumpadEnter", "Space"].includes(event.code) && target.matches("button, a, summary")) return;
       event.preventDefault();
-      action();
+      if (repeats || !event.repeat) action();
     };
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);
-  }, [latest]);
+  }, [latest, repeats]);
 }
 
 /** A ref for the element that takes the focus when it appears, unless the player is typing. */

@@ -58,7 +58,7 @@ export function Playtest({ mapId }: { mapId: string }): JSX.Element {
   });
   useEffect(() => value && setVersion(value), [value]);
   const reload = (): void => setReloads((count) => count + 1);
-  useHotkeys({ KeyN: reload });
+  useHotkeys({ KeyU: reload });
   useTitle(`Playtest of ${version ? titleOf(version.details) : mapId}`);
   if (version) return <Bench version={version} error={error} onReload={reload} />;
   return (
@@ -66,7 +66,7 @@ export function Playtest({ mapId }: { mapId: string }): JSX.Element {
       {error === undefined ? <Waiting>Loading</Waiting> : <Failure error={error} />}
       {error !== undefined && (
         <button type="button" class="button primary" onClick={reload}>
-          Try the newest version <kbd>N</kbd>
+          Try the newest version <kbd>U</kbd>
         </button>
       )}
     </LonePage>
@@ -118,7 +118,7 @@ function Bench({ version, error, onReload }: BenchProps): JSX.Element {
       <Transport projector={projector} onRewind={() => timeline.takeBack(player)} />
       <span class="gauge position">tick {race.tick}</span>
       <Select label="Number of colors" value={colorCount} options={COLOR_COUNTS} onChange={recount} />
-      <Tool label="Restart on the newest version" hotkey="N" icon={<RefreshCw />} onUse={onReload} />
+      <Tool label="Restart on the newest version" hotkey="U" icon={<RefreshCw />} onUse={onReload} />
       <span class="deck-title grow">
         {colorCount > 1 && `Keys 1 to ${colorCount} switch color · `}
         <bdi>{titleOf(details)}</bdi>

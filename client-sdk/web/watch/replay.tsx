@@ -1,7 +1,7 @@
 import { Download, Link, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
-import { type CourseMap, type OpenedReplay, standings, TICKS_PER_SECOND } from "../../sdk/index.js";
+import { useMemo, useState } from "preact/hooks";
+import { type CourseMap, type OpenedReplay, standings } from "../../sdk/index.js";
 import { useCell } from "../cell.js";
 import { Arena } from "../hud/arena.js";
 import { RaceClock } from "../hud/race-clock.js";
@@ -22,12 +22,9 @@ import { Failure, Waiting } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { clockTime, titleOf } from "../words.js";
 import { Projector } from "./projector.js";
+import { useSurvey } from "./survey.js";
 import { Timeline } from "./timeline.js";
 import { Transport, useProjector } from "./transport.js";
-
-/** A replay may stop before its match does, with runners that would pace for ever. */
-const IDLE_TICKS_MAX = 5 * 60 * TICKS_PER_SECOND;
-const SURVEY_SLICE_MS = 10;
 
 /** Without a match's id, it shows the file that was opened. */
 export function Replay({ matchId }: { matchId: string }): JSX.Element {
@@ -50,30 +47,6 @@ export function Replay({ matchId }: { matchId: string }): JSX.Element {
       )}
     </LonePage>
   );
-}
-
-/** Finds the replay's last tick in the background, and gives it as far as it is known. */
-function useSurvey(projector: Projector, replay: OpenedReplay & { finalTick?: number }): number {
-  const [lastTick, setLastTick] = useState(projector.timeline.firstTick);
-  useEffect(() => {
-    const lastInputTick = replay.inputs.reduce((latest, { tick }) => Math.max(latest, tick), 0);
-    projector.lastTick = replay.finalTick ?? lastInputTick + IDLE_TICKS_MAX;
-    const ticks = projector.timeline.survey(projector.lastTick);
-    const slice = (): void => {
-      const until = performance.now() + SURVEY_SLICE_MS;
-      let reached = 0;
-      let next = ticks.next();
-      for (; !next.done; next = ticks.next()) {
-        reached = next.value;
-        if (performance.now() > until) break;
-      }
-      setLastTick((known) => Math.max(known, reached));
-      if (!next.done) timer = setTimeout(slice);
-    };
-    let timer = setTimeout(slice);
-    return () => clearTimeout(timer);
-  }, [projector, replay]);
-  return lastTick;
 }
 
 function Viewer({ replay, map, matchId }: { replay: OpenedReplay; map: CourseMap; matchId: string }): JSX.Element {

@@ -4,6 +4,7 @@ import {
   type CourseEvent,
   type CourseMap,
   InputSchedule,
+  type Race,
   type Recording,
   TICKS_PER_SECOND,
 } from "../../sdk/index.js";
@@ -42,12 +43,12 @@ export class Timeline {
     return this.course;
   }
 
-  /** Plays a copy ahead, and yields each tick up to the end. Seeking is quick wherever it has been. */
-  *survey(tickMax: number): Generator<number> {
+  /** Plays a copy ahead, and yields its race after each tick. Seeking is quick wherever it has been. */
+  *survey(): Generator<Race> {
     const scout = this.checkpoints[0].clone();
-    while (!scout.isOver && scout.race.tick < tickMax) {
+    while (!scout.isOver) {
       this.advance(scout);
-      yield scout.race.tick;
+      yield scout.race;
     }
   }
 

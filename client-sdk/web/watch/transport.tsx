@@ -47,15 +47,12 @@ export function Transport({ projector, pausesOnSpace, onRewind }: TransportProps
   };
   const slower = (): void => projector.shiftSpeed(-1);
   const faster = (): void => projector.shiftSpeed(1);
+  useHotkeys({ KeyJ: jumpBack, Comma: stepBack, Period: stepAhead, KeyL: jumpAhead }, { repeats: true });
   useHotkeys({
     Home: toStart,
-    KeyJ: jumpBack,
-    Comma: stepBack,
     KeyP: toggle,
     KeyK: toggle,
     Space: pausesOnSpace ? toggle : undefined,
-    Period: stepAhead,
-    KeyL: jumpAhead,
     BracketLeft: slower,
     BracketRight: faster,
   });

@@ -49,7 +49,7 @@ describe.each(KINDS)("a timeline of a $kind course", ({ map: id, randomAction })
     const seeks = fc.array(fc.oneof(fc.nat(LAST_TICK), fc.constantFrom(149, 150, 151, 300)), { maxLength: 8 });
     const holds = fc.property(seeks, fc.boolean(), (ticks, isSurveyed) => {
       const timeline = new Timeline(map, { lineup, inputs });
-      if (isSurveyed) Array.from(timeline.survey(LAST_TICK));
+      for (const { tick } of isSurveyed ? timeline.survey() : []) if (tick === LAST_TICK) break;
       for (const tick of ticks) expect(timeline.seek(tick).checksum()).toBe(truth[tick]);
     });
     fc.assert(holds, { seed: 1, numRuns: 30 });
@@ -72,7 +72,7 @@ describe.each(KINDS)("a timeline of a $kind course", ({ map: id, randomAction })
     for (const player of [0, 1]) timeline.give(player, NUKE);
     const end = timeline.seek(LAST_TICK);
     expect(end.isOver).toBe(true);
-    expect([...timeline.survey(10_000)].at(-1)).toBe(end.race.tick);
+    expect(Array.from(timeline.survey(), ({ tick }) => tick).at(-1)).toBe(end.race.tick);
   });
 
   test("a projector keeps its pace, skips a stall, and is silent while seeking", () => {

@@ -1,0 +1,47 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Recording, TICKS_PER_SECOND } from "../../sdk/index.js";
+import type { Projector } from "./projector.js";
+import type { Timeline } from "./timeline.js";
+
+/** A file may stop before its match does, with runners that would pace for ever. */
+const QUIET_TICKS_MAX = 5 * 60 * TICKS_PER_SECOND;
+const QUIET_TICKS_ONCE_SOLVED = 10 * TICKS_PER_SECOND;
+const SLICE_MS = 10;
+
+type Replay = Recording & { readonly finalTick?: number };
+
+/** Yields each tick that is worth watching: up to the end, or until nobody has acted or scored for long. */
+function* ticksOf(timeline: Timeline, { inputs, finalTick }: Replay): Generator<number> {
+  let quietSince = finalTick ?? inputs.reduce((latest, { tick }) => Math.max(latest, tick), 0);
+  let pointsBefore = 0;
+  for (const race of timeline.survey()) {
+    yield race.tick;
+    const points = race.setup.teams.reduce((sum, _, team) => sum + race.points(team), 0);
+    if (points > pointsBefore) quietSince = Math.max(quietSince, race.tick);
+    pointsBefore = points;
+    if (race.tick - quietSince >= (race.solvedTick === undefined ? QUIET_TICKS_MAX : QUIET_TICKS_ONCE_SOLVED)) return;
+  }
+}
+
+/** Finds a replay's last tick in the background, and gives it as far as it is known. */
+export function useSurvey(projector: Projector, replay: Replay): number {
+  const [lastTick, setLastTick] = useState(projector.timeline.firstTick);
+  useEffect(() => {
+    const ticks = ticksOf(projector.timeline, replay);
+    let reached = projector.timeline.firstTick;
+    const slice = (): void => {
+      const until = performance.now() + SLICE_MS;
+      let next = ticks.next();
+      for (; !next.done; next = ticks.next()) {
+        reached = next.value;
+        if (performance.now() > until) break;
+      }
+      if (next.done) projector.lastTick = reached;
+      else timer = setTimeout(slice);
+      setLastTick(reached);
+    };
+    let timer = setTimeout(slice);
+    return () => clearTimeout(timer);
+  }, [projector, replay]);
+  return lastTick;
+}
