@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Api } from "../../sdk/index.js";
+import { type Point, wrap } from "./camera.js";
 import type { MapKey } from "./content.js";
 import { Lens, type Pen } from "./lens.js";
 import { sketchLevel } from "./lix/sketch.js";
+import { blankPen } from "./paint.js";
 import { sketchWorld } from "./party/sketch.js";
-import { drawLandmark, type Sketch } from "./sketch.js";
+import { drawTags, layOutTags, type Sketch } from "./sketch.js";
 import { useLoading } from "./use-loading.js";
 
 interface MapPreviewProps {
@@ -41,13 +43,30 @@ export function MapPreview({ api, map, colors }: MapPreviewProps): JSX.Element {
   );
 }
 
+/** The canvas is as wide as the room, so that tags can reach past the sides of a narrow map. */
 function paint(canvas: HTMLCanvasElement, room: HTMLElement, sketch: Sketch, colors: number): void {
   const { area } = sketch;
-  const scale = Math.min(room.clientWidth / area.width, room.clientHeight / area.height) * devicePixelRatio;
-  if (scale === 0) return;
-  canvas.width = Math.ceil(area.width * scale);
-  canvas.height = Math.ceil(area.height * scale);
-  canvas.style.width = `${canvas.width / devicePixelRatio}px`;
-  const lens = new Lens(canvas.getContext("2d") as Pen, area, scale, devicePixelRatio);
-  for (const landmark of sketch.draw(lens, colors)) drawLandmark(lens, landmark);
+  const size = { width: room.clientWidth, height: room.clientHeight };
+  const zoom = Math.min(size.width / area.width, size.height / area.height);
+  if (zoom === 0) return;
+  const scale = zoom * devicePixelRatio;
+  const picture = blankPen(Math.ceil(area.width * scale), Math.ceil(area.height * scale));
+  const left = Math.round((size.width - area.width * zoom) / 2);
+  const locate = ({ x, y }: Point): Point => ({
+    x: left + (area.torusX ? wrap(x, area.width) : x) * zoom,
+    y: (area.torusY ? wrap(y, area.height) : y) * zoom,
+  });
+  const landmarks = sketch.draw(new Lens(picture, area, scale, devicePixelRatio), colors);
+  canvas.width = Math.round(size.width * devicePixelRatio);
+  canvas.height = Math.round(size.height * devicePixelRatio);
+  const pen = canvas.getContext("2d") as Pen;
+  pen.drawImage(picture.canvas, Math.round(left * devicePixelRatio), 0);
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  drawTags(
+    pen,
+    layOutTags(
+      landmarks.map((landmark) => ({ ...landmark, at: locate(landmark.at) })),
+      size,
+    ),
+  );
 }
