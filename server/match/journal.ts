@@ -57,7 +57,10 @@ export interface MatchLog {
   readonly lost: boolean;
   /** Called after a write has changed any of the above. */
   onProgress: () => void;
+  /** Waits a few ticks for company, unless `hurry` is called. */
   append(input: JournaledInput): void;
+  /** The next tick cannot be played until what has been appended is durable. */
+  hurry(): void;
   /** Cheap, and called every tick. The latest value is written once a second. */
   confirm(tick: number): void;
   finish(outcome: MatchOutcome): void;

@@ -88,6 +88,11 @@ export class Play {
     return this.course.race.tick;
   }
 
+  /** A tick is due and its inputs are not durable yet, or the result is still to be stored. */
+  get waitsForLog(): boolean {
+    return this.sealedTick > this.tick || this.course.isOver;
+  }
+
   /** The accepted inputs that are not played yet. */
   get provisional(): WireInput[] {
     return this.pending.all().map(({ tick, player, action }) => [tick, player, action]);
@@ -111,18 +116,20 @@ export class Play {
     if (this.inputsLeft[player] <= 0) {
       throw new Refusal("input/limit", "You have given all the inputs that one match can hold.");
     }
-    return this.record({ tick, player, action, seq });
+    const input = this.record({ tick, player, action, seq });
+    if (tick <= this.sealedTick + 1) this.log.hurry();
+    return input;
   }
 
   /** Confirms the next tick and returns its events, or undefined if its inputs are not durable yet. */
   step(): readonly CourseEvent[] | undefined {
     const tick = this.tick + 1;
     this.sealedTick = tick;
-    const { begun, durableInputs } = this.log;
-    if (!begun || this.pending.at(tick).some(({ ordinal }) => ordinal > durableInputs)) return undefined;
+    if (!this.log.begun || !this.isDurable(tick)) return undefined;
     const events = this.runTick();
     this.log.confirm(tick);
     if (!this.course.isOver) this.giveOwnInputs();
+    if (!this.isDurable(tick + 1)) this.log.hurry();
     return events;
   }
 
@@ -149,6 +156,10 @@ export class Play {
 
   private get firstNukeTick(): number {
     return this.course.race.setup.teams.length === 1 ? this.kind.firstSoloNukeTick : 0;
+  }
+
+  private isDurable(tick: number): boolean {
+    return this.pending.at(tick).every(({ ordinal }) => ordinal <= this.log.durableInputs);
   }
 
   private planNukes(): void {

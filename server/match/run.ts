@@ -60,6 +60,11 @@ export class Run {
     });
     this.answers = notes.seats.map(() => new Answers());
     this.anchor = { tick: this.play.tick, at: 0 };
+    log.onProgress = () => {
+      // Most writes are done before their tick, and then there is nothing to wake for.
+      const runsFreely = this.phase === "running" && !this.play.waitsForLog && log.fault === undefined;
+      if (!runsFreely) setup.outlet.wake();
+    };
   }
 
   get lineup(): Lineup {

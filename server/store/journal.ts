@@ -8,8 +8,10 @@ import { type LogHost, QueuedLog } from "./match-log.js";
 import type { DatabaseThread } from "./thread.js";
 import type { MatchWrite, WriteAnswer } from "./writes.js";
 
-/** A commit costs far more than an input, so each waits this long for company. */
-const GATHER_MS = 50;
+/** A commit costs far more than an input, so inputs wait for company until a match needs one, or for this long. */
+const GATHER_MS = 250;
+/** Even batches that a match waits for begin this far apart. */
+const SPACING_MS = 50;
 const HEARTBEAT_MS = 1000;
 const RETRY_MS = 250;
 const CLOSE_WAIT_MS = 2000;
@@ -30,7 +32,10 @@ export class BatchedJournal implements Journal, LogHost {
   private heartbeatDue = false;
   private readonly heartbeatTimer: NodeJS.Timeout;
   private flushTimer: NodeJS.Timeout | undefined;
+  private flushAt = Number.POSITIVE_INFINITY;
   private flushing = false;
+  private lastBatch = { sentAt: 0, tookMs: 0 };
+  private isHurried = false;
   private state: "open" | "closing" | "closed" = "open";
   private onEmpty = (): void => {};
 
@@ -42,7 +47,7 @@ export class BatchedJournal implements Journal, LogHost {
     this.health = new Health(logger);
     this.heartbeatTimer = setInterval(() => {
       this.heartbeatDue = true;
-      this.flushIn(GATHER_MS);
+      this.planFlush();
     }, HEARTBEAT_MS);
   }
 
@@ -50,13 +55,19 @@ export class BatchedJournal implements Journal, LogHost {
     const log = new QueuedLog(this, header, source, performance.now());
     this.logs.set(header.matchId, log);
     this.queue(log);
+    this.hurry();
     return log;
   }
 
   queue(log: QueuedLog): void {
     this.queued.add(log);
     this.queuedSince ??= performance.now();
-    this.flushIn(GATHER_MS);
+    this.planFlush();
+  }
+
+  hurry(): void {
+    this.isHurried = this.queued.size > 0;
+    this.planFlush();
   }
 
   async claimOrphans(limit: number): Promise<SavedMatch[]> {
@@ -105,13 +116,23 @@ export class BatchedJournal implements Journal, LogHost {
     clearTimeout(this.flushTimer);
   }
 
-  private flushIn(ms: number): void {
+  private planFlush(): void {
     if (this.flushing || this.state === "closed") return;
-    this.flushTimer ??= setTimeout(() => this.flush(), ms);
+    const { failing } = this.health;
+    if (this.queued.size === 0 && !this.heartbeatDue && !failing) return;
+    const now = performance.now();
+    const { sentAt, tookMs } = this.lastBatch;
+    // A slow database gets its batches sooner, as the one tick's notice of `hurry` would be too short for it.
+    const gathered = this.isHurried ? now : (this.queuedSince ?? now) + GATHER_MS - 3 * tookMs;
+    const at = failing ? sentAt + tookMs + RETRY_MS : Math.max(gathered, sentAt + SPACING_MS);
+    if (at >= this.flushAt) return;
+    this.flushAt = at;
+    clearTimeout(this.flushTimer);
+    this.flushTimer = setTimeout(() => this.flush(), Math.max(0, Math.round(at - now)));
   }
 
   private async flush(): Promise<void> {
-    this.flushTimer = undefined;
+    this.flushAt = Number.POSITIVE_INFINITY;
     this.flushing = true;
     const { queuedSince } = this;
     // While storage fails every batch is whole, so that a small write that happens to fit does not clear the fault.
@@ -121,14 +142,12 @@ export class BatchedJournal implements Journal, LogHost {
     const failure = heartbeat || entries.length > 0 ? await this.write(entries, heartbeat, sentAt) : undefined;
     const now = performance.now();
     this.flushing = false;
+    this.lastBatch = { sentAt, tookMs: now - sentAt };
     if (failure) this.queuedSince = queuedSince ?? this.queuedSince;
     else if (queuedSince !== undefined) this.onDelay?.((now - queuedSince) / 1000);
 
     if (this.logs.size === 0) this.onEmpty();
-    if (failure) this.flushIn(RETRY_MS);
-    else if (this.queued.size > 0 || this.heartbeatDue) {
-      this.flushIn(Math.max(0, (this.queuedSince ?? sentAt) + GATHER_MS - now));
-    }
+    this.planFlush();
   }
 
   private takeBatch(heartbeat: boolean): Entry[] {
@@ -146,6 +165,7 @@ export class BatchedJournal implements Journal, LogHost {
     this.queued.clear();
     this.queuedSince = undefined;
     this.heartbeatDue = false;
+    this.isHurried = false;
     return entries;
   }
 
@@ -190,6 +210,7 @@ export class BatchedJournal implements Journal, LogHost {
         if (!kept.has(map.hash)) await this.thread.call("keepMap", map, log.source);
         kept.add(map.hash);
         this.queued.add(log);
+        this.isHurried = true;
       } catch (error) {
         if (failureOf(error).kind !== "refused") throw error;
         this.refuse(log, failureOf(error));

@@ -11,6 +11,8 @@ export interface LogHost {
   readonly health: Health;
   /** The log has something new to write. */
   queue(log: QueuedLog): void;
+  /** A match waits for what is queued. */
+  hurry(): void;
 }
 
 /** Holds what a match has to write until the database has confirmed it. */
@@ -61,6 +63,10 @@ export class QueuedLog implements MatchLog {
     this.host.queue(this);
   }
 
+  hurry(): void {
+    this.host.hurry();
+  }
+
   confirm(tick: number): void {
     if (!this.end) this.tick = tick;
   }
@@ -81,6 +87,7 @@ export class QueuedLog implements MatchLog {
     if (this.end || this.closed) return;
     this.end = end;
     this.host.queue(this);
+    this.host.hurry();
   }
 
   /** All that is not yet known to be durable. */

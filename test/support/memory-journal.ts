@@ -14,6 +14,7 @@ export class MemoryJournal implements Journal {
   outcome: MatchOutcome | undefined;
   header: MatchHeader | undefined;
   resultsStored = 0;
+  hurries = 0;
   private source: MapSource | undefined;
   private inputs: JournaledInput[] = [];
   private tick = 0;
@@ -59,6 +60,7 @@ export class MemoryJournal implements Journal {
       confirm: (tick) => tick % 15 === 0 && this.queued.push(() => Object.assign(this, { tick })),
       finish: (outcome) =>
         this.queued.push(() => Object.assign(this, { outcome, resultsStored: this.resultsStored + 1 })),
+      hurry: () => void this.hurries++,
       release() {},
       discard() {},
     } satisfies MatchLog;

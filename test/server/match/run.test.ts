@@ -82,6 +82,19 @@ describe.each(KINDS)("a running $kind match", ({ map: id, randomAction }) => {
     expect([ann.got("accepted").length, ann.got("rejected")[0].code]).toEqual([60, "message/too-fast"]);
   });
 
+  test("hurries the journal one tick before it needs an input, and at once for a late one", async () => {
+    const { room, ann } = await matchAt(100);
+    room.diskSpeed = 0;
+    give(ann, { tick: 101 });
+    const hurriesByClock = [101, 102, 103].map(() => {
+      room.pass(1);
+      return room.journal.hurries;
+    });
+    expect(hurriesByClock).toEqual([0, 0, 1]);
+    give(ann, { tick: 0 });
+    expect(room.journal.hurries).toBe(2);
+  });
+
   test("confirms no tick before its inputs are durable, and no result before it is stored", async () => {
     const { room, ann } = await matchAt(100);
     room.diskSpeed = 0;
