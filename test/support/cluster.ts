@@ -31,6 +31,10 @@ async function listenOn(port: number, program: string, args: string[]) {
   return child;
 }
 
+export function startRedis(port: number, folder: string) {
+  return listenOn(port, "redis-server", ["--port", `${port}`, "--bind", "127.0.0.1", "--save", "", "--dir", folder]);
+}
+
 async function stop(child: ChildProcess, signal: NodeJS.Signals) {
   if (child.exitCode !== null || child.signalCode !== null) return;
   child.kill(signal);
@@ -74,18 +78,7 @@ export async function startCluster(settings: Record<string, string> = {}) {
   chmodSync(folder, 0o755);
   const postgres = await Postgres.start();
   const redisPort = await freePort();
-  const startRedis = () =>
-    listenOn(redisPort, "redis-server", [
-      "--port",
-      `${redisPort}`,
-      "--bind",
-      "127.0.0.1",
-      "--save",
-      "",
-      "--dir",
-      folder,
-    ]);
-  let redis = await startRedis();
+  let redis = await startRedis(redisPort, folder);
   const shared = {
     DATABASE_URL: await postgres.createDatabase(),
     REDIS_URL: `redis://127.0.0.1:${redisPort}`,
@@ -103,7 +96,7 @@ export async function startCluster(settings: Record<string, string> = {}) {
     redisPort,
     stopRedis: () => stop(redis, "SIGKILL"),
     async startRedis() {
-      redis = await startRedis();
+      redis = await startRedis(redisPort, folder);
     },
     async startServerAgain(index: number) {
       servers[index] = await startNode(index, `${ports[index]}`);
