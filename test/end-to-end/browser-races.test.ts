@@ -50,7 +50,7 @@ describeInBrowser("races in the browser", () => {
     expect(await bob.getByLabel("Scores").locator(".own").textContent()).toContain("Bob");
     await say(bob, "back again");
     await until(async () => (await ada.getByRole("log").textContent())?.includes("Bob back again"), 50);
-    await assignByMouse(bob, "runner", await assignByMouse(bob, "climber"));
+    await assignByMouse(bob, "climber");
 
     expect([await verdict(ada), await verdict(bob)]).toEqual(["Bob wins!", "Bob wins!"]);
     const { standings, players } = await storedMatch(ada);

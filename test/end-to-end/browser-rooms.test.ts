@@ -147,5 +147,9 @@ describeInBrowser("rooms in the browser", () => {
     await stageReady(late);
     expect(await late.getByLabel("Scores").getByRole("listitem").count()).toBe(2);
     expect(await late.getByLabel("Scores").locator(".own").count()).toBe(0);
+
+    await press(tab, "Leave");
+    await tab.getByRole("dialog").getByRole("button", { name: "Leave" }).click();
+    await sees(late, "nuked");
   });
 });

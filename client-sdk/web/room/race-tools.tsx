@@ -8,7 +8,7 @@ import { showsGhost } from "../preferences.js";
 import { Confirm } from "../ui/dialog.js";
 import { useHotkeys } from "../ui/hooks.js";
 import { listed } from "../words.js";
-import { ownColor, spectatorsOf, teamsOf } from "./members.js";
+import { ownColor, spectatorsOf } from "./members.js";
 import { leaveRoom, restartTimeTrial } from "./session.js";
 
 /** Beyond this round trip, the usual grace no longer covers the way to the server. */
@@ -39,22 +39,12 @@ export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boole
         </Confirm>
       )}
       {isOn && question === "leave" && (
-        <Confirm question="Leave the match?" answer="Leave" onConfirm={() => resignAndLeave(match)} onClose={close}>
+        <Confirm question="Leave the match?" answer="Leave" onConfirm={leaveRoom} onClose={close}>
           You give up your seat for good.
         </Confirm>
       )}
     </div>
   );
-}
-
-/** Nobody should have to wait for a color that will not come back. Teammates play on. */
-function resignAndLeave(match: Match): void {
-  const teams = teamsOf(match);
-  const others = teams.flatMap(({ members }) => members).filter(({ id }) => id !== match.sessionId);
-  const isLastPerson = others.every(({ player }) => player.bot) && spectatorsOf(match).length === 0;
-  if (match.me?.host && isLastPerson) match.end();
-  else if (!others.some(({ player }) => player.color === match.me?.color)) void match.nuke();
-  leaveRoom();
 }
 
 function Audience({ match }: { match: Match }): JSX.Element | null {

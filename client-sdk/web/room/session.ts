@@ -11,6 +11,7 @@ import { go, route } from "../navigation.js";
 import { ownMatches, playerName } from "../preferences.js";
 import { api, client } from "../server.js";
 import { toastError } from "../ui/toasts.js";
+import { membersOf, ownColor } from "./members.js";
 
 const BOTS_MAX = 3;
 const OWN_MATCHES_KEPT = 20;
@@ -41,8 +42,18 @@ route.watch(({ screen, subject }) => {
 });
 
 export function endSession(): void {
-  void session.value?.match.leave();
+  const match = session.value?.match;
+  if (match?.connection === "connected" && !["lobby", "finished"].includes(match.phase)) resign(match);
+  void match?.leave();
   session.set(undefined);
+}
+
+/** Nobody should have to wait for a color that will not come back. Teammates play on. */
+function resign(match: Match): void {
+  const others = membersOf(match).filter(({ id }) => id !== match.sessionId);
+  const color = ownColor(match);
+  if (match.me?.host && others.every(({ player }) => player.bot)) match.end();
+  else if (color && !others.some(({ player }) => player.color === color)) void match.nuke();
 }
 
 export function leaveRoom(): void {
@@ -121,7 +132,6 @@ export function startTimeTrial(map: string): Promise<Match | undefined> {
 
 /** A new room is quicker than a rematch, which would wait for the nuke to run its course. */
 export async function restartTimeTrial(match: Match): Promise<void> {
-  if (match.phase !== "finished") match.end();
   (await startTimeTrial(match.state.map.id))?.ready();
 }
 
