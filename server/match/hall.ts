@@ -4,6 +4,10 @@ import type { MatchServices } from "./setup.js";
 
 /** The ticks that are looked back on to tell whether the process keeps up. */
 const RECENT_TICKS = 30;
+/** Inputs cost about as much again as the ticks, and a match gets dearer as its lix come out. */
+const WORK_SHARE_OF_LATENESS = 0.6;
+/** Lobbies may never start, so at most one of them counts for each match that runs. */
+const PROJECTED_GROWTH_MAX = 2;
 
 export interface HallRoom {
   /** Does what is due, and never throws. */
@@ -15,7 +19,7 @@ export interface HallRoom {
 
 export interface HallLimits {
   readonly roomsMax: number;
-  /** New rooms are refused while half of the recent ticks end later than this. 0 turns that off. */
+  /** New rooms are refused while half of the recent ticks end later than this, or are about to. 0 turns that off. */
   readonly busyLatenessMs: number;
   readonly connectionsPerAddress: number;
 }
@@ -38,7 +42,7 @@ export class Hall {
   /** Set when the process is about to stop. */
   draining = false;
   private readonly connections = new Map<string, number>();
-  private readonly recentlyLate: boolean[] = new Array(RECENT_TICKS).fill(false);
+  private readonly recent = { latenessMs: new Float64Array(RECENT_TICKS), workMs: new Float64Array(RECENT_TICKS) };
   private lastTick: number;
   readonly stop: () => void;
 
@@ -66,7 +70,7 @@ export class Hall {
     if (this.roomsInUse >= this.options.limits.roomsMax) {
       return new Refusal("server/full", "The server has all the rooms that it can take. Try again in a while.", 503);
     }
-    if (this.recentlyLate.filter(Boolean).length >= RECENT_TICKS / 2) {
+    if (this.isBusy) {
       return new Refusal("server/full", "The server is too busy for another room. Try again in a while.", 503);
     }
     return undefined;
@@ -92,18 +96,33 @@ export class Hall {
     };
   }
 
+  /** By the time that ticks are late it is too late, so the work of the rooms that are yet to start counts too. */
+  private get isBusy(): boolean {
+    const { busyLatenessMs } = this.options.limits;
+    if (busyLatenessMs === 0) return false;
+    const running = [...this.rooms].filter(({ phase }) => phase === "running").length;
+    const growth = Math.min(PROJECTED_GROWTH_MAX, this.roomsInUse / Math.max(1, running));
+    const [latenessMs, workMs] = [this.recent.latenessMs, this.recent.workMs].map(median);
+    return latenessMs > busyLatenessMs || workMs * growth > busyLatenessMs * WORK_SHARE_OF_LATENESS;
+  }
+
   private tick(): void {
     const { clock } = this.services;
-    const { limits, onTickWork, onTickLateness } = this.options;
+    const { onTickWork, onTickLateness } = this.options;
     const began = clock.now();
     for (const room of this.rooms) room.advance();
     const ended = clock.now();
-    onTickWork((ended - began) / clock.rate);
+    const workSeconds = (ended - began) / clock.rate;
+    onTickWork(workSeconds);
     while (this.lastTick < Math.floor(began)) {
       const seconds = (ended - ++this.lastTick) / clock.rate;
-      this.recentlyLate[this.lastTick % RECENT_TICKS] =
-        limits.busyLatenessMs > 0 && seconds * 1000 > limits.busyLatenessMs;
+      this.recent.latenessMs[this.lastTick % RECENT_TICKS] = seconds * 1000;
+      this.recent.workMs[this.lastTick % RECENT_TICKS] = workSeconds * 1000;
       onTickLateness(seconds);
     }
   }
+}
+
+function median(values: Float64Array): number {
+  return values.toSorted()[values.length >> 1];
 }
