@@ -6,8 +6,8 @@ import { type LoadReport, reportOf } from "./report.js";
 import { noteError, type Tally } from "./tally.js";
 
 const LOOK_EVERY_MS = 1000;
-/** How long the last matches may take to end, even if the server has gone. */
-const WIND_DOWN_SECONDS_MAX = 90;
+/** Once the time is up, a server that says nothing for this long is not waited for. */
+const SILENT_SECONDS_MAX = 10;
 
 export interface LoadTest extends Omit<LoadPlan, "map"> {
   /** Without one, the server's default. */
@@ -39,15 +39,15 @@ export async function runLoadTest(
     const began = performance.now();
     const elapsed = (): number => (performance.now() - began) / 1000;
     const ended = crowd.play({ ...wanted, map: map.id }, rooms, rampSeconds, routes).then(() => true);
-    let stoppedAt: number | undefined;
-    while (!(await Promise.race([ended, sleep(LOOK_EVERY_MS, false)]))) {
-      onProgress({ latest: await crowd.look(), total: crowd.total, seconds: elapsed() });
-      if (stoppedAt === undefined && (elapsed() >= seconds || interrupt.aborted)) {
-        stoppedAt = elapsed();
-        await crowd.stop();
-      }
-      if (stoppedAt !== undefined && elapsed() - stoppedAt > WIND_DOWN_SECONDS_MAX) {
-        noteError(crowd.total, "load/no-result");
+    let heardAt = 0;
+    while (!(await Promise.race([ended, sleep(LOOK_EVERY_MS, false, { ref: false })]))) {
+      const latest = await crowd.look();
+      onProgress({ latest, total: crowd.total, seconds: elapsed() });
+      if (Object.values(latest.bytes).some(Boolean)) heardAt = elapsed();
+      if (elapsed() < seconds && !interrupt.aborted) continue;
+      await crowd.stop();
+      if (elapsed() - heardAt > SILENT_SECONDS_MAX) {
+        noteError(crowd.total, "link/unreachable");
         break;
       }
     }

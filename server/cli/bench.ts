@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Argument, type Command } from "commander";
@@ -64,20 +64,22 @@ function setUp(flags: BenchFlags): BenchSetup {
     throw new CommandFailure("--chart must name a file in a folder that exists", EXIT_WRONG_CALL);
   }
   const conformance = flags.conformance ?? (lix ? [resolve(lix, "../conformance")].find(hasSpeeds) : undefined);
-  const hasMaps = lix && Object.values(LIX_MAPS).every((id) => existsSync(join(lix, "levels", `${id}.txt`)));
-  if (!hasMaps) say(`Without Lix's maps (--lix), the usual match is played on ${BUNDLED_MAPS.usualMap}.`);
   const scratch = mkdtempSync(join(tmpdir(), "lixrace-bench-"));
-  return {
-    lix,
-    conformance,
-    quick,
-    redisUrl,
-    databaseUrl,
-    chart,
-    scratch,
-    say,
-    ...(hasMaps ? LIX_MAPS : BUNDLED_MAPS),
-  };
+  const lixInUse = lix && pickLixMaps(lix, join(scratch, "lix"));
+  if (!lixInUse) say(`Without Lix's maps (--lix), the usual match is played on ${BUNDLED_MAPS.usualMap}.`);
+  const maps = lixInUse ? { lixInUse, ...LIX_MAPS } : BUNDLED_MAPS;
+  return { lix, conformance, quick, redisUrl, databaseUrl, chart, scratch, say, ...maps };
+}
+
+function pickLixMaps(lix: string, folder: string): string | undefined {
+  const files = Object.values(LIX_MAPS).map((id) => join("levels", `${id}.txt`));
+  if (!files.every((file) => existsSync(join(lix, file)))) return undefined;
+  for (const file of files) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), readFileSync(join(lix, file)));
+  }
+  symlinkSync(resolve(lix, "images"), join(folder, "images"), "junction");
+  return folder;
 }
 
 /** One that is left out or fails gives no rows, and the others still run. */

@@ -30,7 +30,7 @@ class BareRoom extends GatedRoom<{ state: MatchState }> {
 
 /** The baseline: lixrace's own transport and clock around bare rooms. Returns its address. */
 export async function startBareServer(onTick: (roomId: string, lateSeconds: number) => void): Promise<string> {
-  const http = createServer();
+  const http = createServer({ keepAliveTimeout: 0 });
   await defineServer({
     rooms: { [MATCH_ROOM]: defineRoom(BareRoom) },
     transport: createTransport(http, { ...readSettings({}), allowsOrigin: () => true }),

@@ -17,13 +17,14 @@ export const USUAL_SECONDS = 120;
 export const USUAL_INPUT_EVERY_SECONDS = 2;
 
 const WAIT_SECONDS_MAX = 100;
-const IDLE_CPU_SHARE = 0.03;
 
 /** What all benchmarks of one run share. */
 export interface BenchSetup {
   /** Small and short: the figures mean nothing, and show only that the benchmark works. */
   readonly quick: boolean;
   readonly lix?: string;
+  /** A folder like `lix`, with only the two maps below, so that no server has a thousand to index. */
+  readonly lixInUse?: string;
   readonly conformance?: string;
   readonly redisUrl?: string;
   readonly databaseUrl?: string;
@@ -62,16 +63,13 @@ export class Rig {
 
   /** With the journal, the log and the metrics on, and by default with no limit on rooms. */
   async server(given: Partial<Settings> = {}, speed: number = 1): Promise<Server> {
-    const { lix, quick } = this.setup;
+    const { lixInUse: lix, quick } = this.setup;
     const settings = { port: 0, data: this.folder(), lix, roomsMax: 1_000_000, busyLatenessMs: 0, ...given };
     const child = this.serverProcess();
     const url = await child.call("start", { ...(quick && { countdownTicks: 0 }), ...settings }, speed);
     await (await fetch(`${url}/metrics`)).text();
-    // It indexes its maps in the background, which is no part of any figure.
-    await this.until(
-      "the server is idle",
-      async () => quick || cpuShareOf(await sampleFor(child, 0.5)) < IDLE_CPU_SHARE,
-    );
+    // This waits for the index of maps, whose cost is no part of any figure.
+    await new LixraceClient(url).api.maps();
     return Object.assign(child, { url });
   }
 

@@ -8,7 +8,7 @@ import { type RunningServer, startServer } from "../../server.js";
 import type { Settings } from "../../settings.js";
 import { startBareServer } from "./bare-server.js";
 
-const GC_ROUNDS = 4;
+const LOOKS = 5;
 
 /** What a server has done since the last sample. */
 export interface Sample {
@@ -74,15 +74,19 @@ const operations = {
 
   async holdings(): Promise<Holdings> {
     span.lateness = {};
-    // Buffers and weak references go only in a later round.
-    for (let round = 0; round < GC_ROUNDS; round++) {
+    const looks: Holdings[] = [];
+    // Buffers go only in a later round, and a timer may be there just for a moment.
+    while (looks.length < LOOKS) {
+      await sleep(60);
       globalThis.gc?.();
-      await sleep(25);
+      const { heapUsed, external } = process.memoryUsage();
+      const resources = process.getActiveResourcesInfo();
+      const count = (kind: string): number => resources.filter((resource) => resource === kind).length;
+      looks.push({ bytes: heapUsed + external, timers: count("Timeout"), sockets: count("TCPSocketWrap") });
     }
-    const { heapUsed, external } = process.memoryUsage();
-    const resources = process.getActiveResourcesInfo();
-    const count = (kind: string): number => resources.filter((resource) => resource === kind).length;
-    return { bytes: heapUsed + external, timers: count("Timeout"), sockets: count("TCPSocketWrap") };
+    const least = (what: keyof Holdings): number => Math.min(...looks.map((look) => look[what]));
+    const usual = looks.map(({ timers }) => timers).sort((a, b) => a - b)[LOOKS >> 1];
+    return { bytes: least("bytes"), timers: usual, sockets: least("sockets") };
   },
 };
 

@@ -3,24 +3,34 @@ import { type Benchmark, faultOf, type Rig, type Server } from "./rig.js";
 import { type Row, ratioAtMost } from "./row.js";
 import type { Holdings } from "./server-process.js";
 
-const SPEED = 20;
-const MATCH_TICKS = 120;
+const SPEED = 5;
+const PACE = { inputsPerMinute: 300, dropsPerHour: 3600 };
+const CLIENTS = { players: 2, spectators: 0.2, thin: 0.2, replicas: 0.2 };
+const PARTY = { map: "lixrace/overland-sprint", matchSeconds: 0.25 };
+/** One wait is for this many matches at most. */
+const MATCHES_A_WAIT = 200;
 
-/** Plays until this many more matches have finished, and takes stock when their rooms have closed. */
+/** Plays about this many more matches, of both kinds, and takes stock when their rooms have closed. */
 async function playMatches(rig: Rig, server: Server, matches: number): Promise<Holdings & { crowd: Crowd }> {
   const crowd = await rig.crowd();
-  const plan = { ...rig.usualPlan(server.url), players: 2, spectators: 0.2, thin: 0.2, replicas: 0.2 };
-  const pace = { matchSeconds: MATCH_TICKS / 15 / SPEED, inputsPerMinute: 30 * SPEED, dropsPerHour: 3600 };
-  const rooms = Math.min(matches, rig.size(40, 2));
-  const ended = crowd.play({ ...plan, ...pace }, rooms, rooms / 40);
+  const plan = { ...rig.usualPlan(server.url), ...CLIENTS, ...PACE };
+  const roomsEach = rig.size(10, 1);
+  const ended = Promise.all(
+    [{ matchSeconds: 1 }, PARTY].map((kind) => crowd.play({ ...plan, ...kind }, roomsEach, roomsEach / 10)),
+  );
+  // If a wait fails, the crowd is killed before this is awaited.
+  ended.catch(() => {});
+  const { counts } = crowd.total;
   // The matches that run when it stops finish too.
-  for (let tenth = 1; tenth <= 10; tenth++) {
-    await rig.until("more matches have finished", async () => {
+  const begun = (): number => counts.matches + counts.playing;
+  while (begun() < matches && !faultOf(crowd)) {
+    const next = Math.min(matches, begun() + MATCHES_A_WAIT);
+    await rig.until("more matches have begun", async () => {
       await crowd.look();
-      return faultOf(crowd) !== undefined || crowd.total.counts.matches >= ((matches - rooms) * tenth) / 10;
+      return begun() >= next || faultOf(crowd) !== undefined;
     });
+    rig.setup.say(`soak: ${begun()} of ${matches} matches`);
   }
-  await rig.until("a match runs", async () => (await crowd.look()) && crowd.total.counts.rooms > 0);
   await crowd.stop();
   await ended;
   await crowd.look();
@@ -35,7 +45,7 @@ async function playMatches(rig: Rig, server: Server, matches: number): Promise<H
 export const soak: Benchmark = {
   name: "soak",
   async measure(rig) {
-    const [few, many] = rig.size([200, 2000], [2, 6]);
+    const [few, many] = rig.size([200, 2000], [2, 4]);
     const server = await rig.server({ countdownTicks: 0 }, SPEED);
     const before = await playMatches(rig, server, few);
     const after = await playMatches(rig, server, many - before.crowd.total.counts.matches);
