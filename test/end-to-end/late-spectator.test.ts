@@ -19,7 +19,7 @@ test.each(KINDS)(
     const other = await plainClient(server.url, "joinById", host.room.roomId);
     const { state } = host.room;
     for (const { room } of [host, other]) room.send("ready", { ready: true });
-    await until(() => state.phase === "countdown");
+    await until(() => state.phase !== "lobby");
     clock.advance(100);
     await until(() => state.tick >= 96);
     const { type, ...payload } = randomAction(new SeededRandom(3));

@@ -60,7 +60,7 @@ describeWithReference("races recorded in Lix, played through the server by plain
     }
     const { state } = host!.room;
     for (const { room } of clients.values()) room.send("ready", { ready: true });
-    await until(() => state.phase === "countdown");
+    await until(() => state.phase !== "lobby");
     clock.advance(1);
     await until(() => state.phase === "running");
 

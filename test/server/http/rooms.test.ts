@@ -88,7 +88,9 @@ describe("creating and joining", () => {
     const closed = [await client.create({ private: true }), await client.create({ solo: true }), await client.create()];
     closed[2].addBot();
     closed[2].ready();
-    await until(async () => (await client.api.rooms()).some(({ phase }) => phase === "countdown"));
+    await until(async () =>
+      (await client.api.rooms()).some(({ phase, players }) => players === 2 && phase !== "lobby"),
+    );
     const quick = await Promise.all([1, 2, 3].map(() => client.quickMatch()));
     const elsewhere = await client.quickMatch({ map: "lixrace/six-ways" });
     expect(new Set([...closed, ...quick, elsewhere].map(({ roomId }) => roomId)).size).toBe(5);
