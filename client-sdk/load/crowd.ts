@@ -12,8 +12,7 @@ export class Crowd {
   private constructor(private readonly workers: readonly Child<WorkerOperations>[]) {}
 
   /** Resolves once the processes are up. */
-  static async start(processes: number): Promise<Crowd> {
-    const file = new URL("./worker.js", import.meta.url);
+  static async start(processes: number, file: URL = new URL("./worker.js", import.meta.url)): Promise<Crowd> {
     const crowd = new Crowd(Array.from({ length: processes }, () => new Child<WorkerOperations>(file)));
     await crowd.look();
     return crowd;

@@ -75,17 +75,10 @@ export class Visitor {
     counts.desyncs += now.desyncs - before.desyncs;
   }
 
-  /** Unevenly, as people do, but by a schedule, so that lag does not slow the pace. */
   private repeat(meanMs: number, deed: () => void): void {
-    const { match, random } = this;
-    let due = performance.now() + meanMs * random.next();
-    const run = (): void => {
-      due += meanMs * (0.5 + random.next());
-      timer = setTimeout(run, Math.max(0, due - performance.now()));
-      if (match.phase === "running" && match.connection === "connected") deed();
-    };
-    let timer = setTimeout(run, Math.max(0, due - performance.now()));
-    this.stops.push(() => clearTimeout(timer));
+    const { match } = this;
+    const whileRunning = (): unknown => match.phase === "running" && match.connection === "connected" && deed();
+    this.stops.push(repeatUnevenly(meanMs, this.random, whileRunning));
   }
 
   private drop(): void {
@@ -121,4 +114,17 @@ export class Visitor {
     this.quickestPing = Math.min(this.quickestPing, match.ping);
     noteTime(this.notebook.tally.lateness, (match.clock - tick - grace) * TICK_MS - this.quickestPing / 2);
   }
+}
+
+/** As people do, but by a schedule, so that lag does not slow the pace. Returns the function that ends it. */
+export function repeatUnevenly(meanMs: number, random: SeededRandom, deed: () => void): () => void {
+  let due = performance.now() + meanMs * random.next();
+  const wait = (): NodeJS.Timeout => setTimeout(run, Math.max(0, Math.round(due - performance.now())));
+  const run = (): void => {
+    due += meanMs * (0.5 + random.next());
+    timer = wait();
+    deed();
+  };
+  let timer = wait();
+  return () => clearTimeout(timer);
 }

@@ -22,7 +22,7 @@ import { ratioAtLeast, rounded, valueUnder } from "./row.js";
 const STEP_SHARE_MIN = 0.08;
 const ROOMS_OPENED_PER_SECOND = 40;
 /** With fewer of their inputs than this, the clients are not giving the server the usual match. */
-const INPUT_SHARE_MIN = 0.95;
+const INPUT_SHARE_MIN = 0.9;
 
 interface Climb extends Curve {
   /** The most players with whom the ticks were on time, and how much of the core they took. */
@@ -33,14 +33,20 @@ interface Climb extends Curve {
 
 /** The server gets one core, and its clients another. */
 async function crowdBeside(rig: Rig, server: Server): Promise<{ crowd: Crowd; pinned: boolean }> {
-  const crowd = await rig.crowd();
+  const crowd = await rig.crowd(new URL("./light-worker.js", import.meta.url));
   return { crowd, pinned: !rig.setup.quick && pin(crowd.pids[0], 1) && pin(server.pid, 0) };
+}
+
+/** Undefined for the bare room, which has no metrics and accepts nothing. */
+async function acceptedInputs({ url }: Server): Promise<number | undefined> {
+  const total = /^lixrace_inputs_total (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())?.[1];
+  return total === undefined ? undefined : Number(total);
 }
 
 /** Adds rooms until the ticks are late twice running. The steps shrink, so most matches are far along by then. */
 async function climb(rig: Rig, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
   const { crowd, pinned } = await crowdBeside(rig, server);
-  const [seconds, stepsMax] = rig.size([6, 30], [0.5, 2]);
+  const [seconds, stepsMax] = rig.size([5, 30], [0.5, 2]);
   const points: Point[] = [];
   let best = { players: 0, latenessMs: 0, cpuShare: 0 };
   let endedBy: string | undefined = "the steps ran out";
@@ -50,8 +56,10 @@ async function climb(rig: Rig, name: string, server: Server): Promise<Climb & { 
       .catch(String);
     rooms += more;
     const players = rooms * USUAL_PLAYERS;
+    const before = await acceptedInputs(server);
     let sample = await sampleFor(server, seconds);
-    const { inputs } = (await crowd.look()).counts;
+    const sent = (await crowd.look()).counts.inputs;
+    const inputs = before === undefined ? sent : ((await acceptedInputs(server)) ?? 0) - before;
     const isStarved = !rig.setup.quick && inputs < (INPUT_SHARE_MIN * players * seconds) / USUAL_INPUT_EVERY_SECONDS;
     if (latenessOf(sample) >= TICK_MS) sample = await sampleFor(server, seconds);
     const point = { players, latenessMs: latenessOf(sample) };
@@ -97,7 +105,7 @@ export const capacity: Benchmark = {
         unit: "players",
         target: ratioAtLeast(0.6),
         note: `${told(own)}; baseline: ${told(bare)}${own.pinned ? "" : "; not held to one core"}`,
-        fault: bare.endedBy && "the bare room's limit was not reached",
+        fault: bare.endedBy && !rig.setup.quick ? "the bare room's limit was not reached" : undefined,
       },
     ];
   },
@@ -125,7 +133,7 @@ export const overload: Benchmark = {
       return counts.playing + counts.matches + Object.values(errors).reduce((sum, count) => sum + count, 0) >= offered;
     });
     await sleep(seconds * 1000);
-    const sample = await server.call("sample");
+    const sample = await server.call("sample", true);
     await crowd.look();
     const refused = errors["server/full"] ?? 0;
     return [

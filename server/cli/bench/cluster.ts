@@ -32,18 +32,18 @@ async function runCluster(rig: Rig, redis: Redis, processes: number): Promise<Cl
   const servers = await Promise.all(Array.from({ length: processes }, start));
   const commandsSoFar = async (): Promise<number> =>
     Number(/total_commands_processed:(\d+)/.exec(await redis.info("stats"))?.[1]);
-  const watch = async (span: number): Promise<{ cpuMs: number; ticks: number; commands: number }> => {
+  const watch = async (span: number, playing: boolean): Promise<{ cpuMs: number; ticks: number; commands: number }> => {
     const before = await commandsSoFar();
-    const samples = await Promise.all(servers.map((server) => sampleFor(server, span)));
+    const samples = await Promise.all(servers.map((server) => sampleFor(server, span, playing)));
     const sum = (what: "cpuMs" | "ticks"): number => samples.reduce((total, sample) => total + sample[what], 0);
     // The first question was a command too.
     return { cpuMs: sum("cpuMs"), ticks: sum("ticks"), commands: ((await commandsSoFar()) - before - 1) / span };
   };
 
-  const idle = await watch(seconds / 5);
+  const idle = await watch(seconds / 5, false);
   const crowd = await rig.crowd();
   await rig.fill(crowd, { ...rig.usualPlan(servers[0].url), operatorToken }, roomsEach * processes);
-  const { cpuMs, ticks, commands } = await watch(seconds);
+  const { cpuMs, ticks, commands } = await watch(seconds, true);
   // A match that was left unfinished would be rebuilt by the next server on this database.
   await crowd.stop();
   await rig.until("the matches have ended", async () => (await crowd.look()) && crowd.total.counts.playing === 0);

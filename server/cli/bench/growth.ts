@@ -14,7 +14,7 @@ const STORED_AT_ONCE = 500;
 const ROUNDS = 4;
 
 async function moreLix(rig: Rig): Promise<Row> {
-  const few = rig.size(90, 2);
+  const few = rig.size(50, 2);
   const worlds = [few * TIMES, few].map((lix) => dugUpWorld(rig.folder(), lix));
   const [value, baseline] = worlds.map((world) => costsOf(rig, world).tick);
   const [most, fewest] = worlds.map((world) => world.allLix().length);

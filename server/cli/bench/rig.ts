@@ -78,8 +78,8 @@ export class Rig {
     return Object.assign(child, { url: await child.call("startBare") });
   }
 
-  async crowd(): Promise<Crowd> {
-    const crowd = await Crowd.start(1);
+  async crowd(worker?: URL): Promise<Crowd> {
+    const crowd = await Crowd.start(1, worker);
     this.afterward(() => crowd.kill());
     return crowd;
   }
@@ -146,10 +146,10 @@ export class Rig {
   }
 }
 
-export async function sampleFor(server: Child<ServerOperations>, seconds: number): Promise<Sample> {
+export async function sampleFor(server: Child<ServerOperations>, seconds: number, playing = true): Promise<Sample> {
   await server.call("sample");
   await sleep(seconds * 1000);
-  return server.call("sample");
+  return server.call("sample", playing);
 }
 
 export function cpuShareOf({ cpuMs, seconds }: Sample): number {

@@ -1,5 +1,6 @@
 // A server under measurement: lixrace as `serve` runs it, or the bare rooms.
 import { setTimeout as sleep } from "node:timers/promises";
+import { getHeapCodeStatistics } from "node:v8";
 import { answerParent } from "../../../client-sdk/load/child.js";
 import { noteTime, type Timings } from "../../../client-sdk/load/timings.js";
 import { ManualClock, systemClock } from "../../match/clock.js";
@@ -24,6 +25,8 @@ export interface Sample {
 export interface Holdings {
   /** The heap and the buffers outside it, after collecting garbage. */
   readonly bytes: number;
+  /** The part of the heap that is machine code from V8's compilers. */
+  readonly codeBytes: number;
   readonly timers: number;
   readonly sockets: number;
 }
@@ -65,7 +68,9 @@ const operations = {
     watching = "noted";
   },
 
-  sample(): Sample {
+  /** If matches are `playing`, a span that a stall has left without a tick goes on a little. */
+  async sample(playing: boolean = false): Promise<Sample> {
+    for (let waits = 0; playing && span.ticks === 0 && waits < 100; waits++) await sleep(100);
     const { began, cpu, ticks, lateness } = span;
     const { user, system } = process.cpuUsage(cpu);
     span = { began: performance.now(), cpu: process.cpuUsage(), ticks: 0, lateness: {} };
@@ -82,11 +87,12 @@ const operations = {
       const { heapUsed, external } = process.memoryUsage();
       const resources = process.getActiveResourcesInfo();
       const count = (kind: string): number => resources.filter((resource) => resource === kind).length;
-      looks.push({ bytes: heapUsed + external, timers: count("Timeout"), sockets: count("TCPSocketWrap") });
+      const codeBytes = getHeapCodeStatistics().code_and_metadata_size;
+      looks.push({ bytes: heapUsed + external, codeBytes, timers: count("Timeout"), sockets: count("TCPSocketWrap") });
     }
     const least = (what: keyof Holdings): number => Math.min(...looks.map((look) => look[what]));
     const usual = looks.map(({ timers }) => timers).sort((a, b) => a - b)[LOOKS >> 1];
-    return { bytes: least("bytes"), timers: usual, sockets: least("sockets") };
+    return { bytes: least("bytes"), codeBytes: least("codeBytes"), timers: usual, sockets: least("sockets") };
   },
 };
 
