@@ -16,6 +16,7 @@ import type { Moment, Scene, SceneHost } from "../scene.js";
 import { backgroundOf, type LevelArt, pictureOf } from "./art.js";
 import { Atlas } from "./atlas.js";
 import { crowdsOf } from "./crowds.js";
+import { type Doorplate, doorplatesOf } from "./doorplates.js";
 import { firstZoom, homeOf } from "./first-view.js";
 import { doorOf, drawGadget, keptGadgets } from "./gadgets.js";
 import { Hand, type Modifier, PANEL_SLOTS, type Slot } from "./hand.js";
@@ -48,6 +49,7 @@ export class LixScene implements Scene {
   private world: LixWorld | undefined;
   private tick: number | undefined;
   private gadgets: readonly GadgetContent[] = [];
+  private doorplates: Doorplate[] = [];
   /** By team, with the player's own last. */
   private crowds: readonly (readonly LixState[])[] = [];
   private exitsClosedAt: number | undefined;
@@ -128,7 +130,7 @@ export class LixScene implements Scene {
     const { pen, pixelRatio, scale } = lens;
     pen.drawImage(this.shrinkLand(lens), 0, 0);
     for (const exit of this.gadgets) {
-      if (exit.kind !== "goal" || !this.color || !this.ownersOf(exit).includes(this.color)) continue;
+      if (exit.kind !== "goal" || !this.color || !this.ownersOf(exit, this.world).includes(this.color)) continue;
       const color = this.color;
       lens.sign(doorOf(exit), 8, () => drawBadge(pen, color, 0, -3, 8));
     }
@@ -173,10 +175,11 @@ export class LixScene implements Scene {
   private seat(world: LixWorld | undefined): void {
     const { hatchesKept = 0, exitOwners = [] } = world?.race.setup ?? {};
     this.gadgets = keptGadgets(this.art, { hatchesKept, exitsKept: exitOwners.length });
+    this.doorplates = doorplatesOf(this.gadgets, (gadget) => this.ownersOf(gadget, world));
   }
 
-  private ownersOf({ kind, index }: GadgetContent): Color[] {
-    const teams = this.world?.race.setup.teams ?? [];
+  private ownersOf({ kind, index }: GadgetContent, world: LixWorld | undefined): Color[] {
+    const teams = world?.race.setup.teams ?? [];
     return teams
       .filter((team) => (kind === "hatch" ? team.hatches : team.exits).includes(index))
       .map(({ color }) => color);
@@ -193,10 +196,9 @@ export class LixScene implements Scene {
 
   private drawDoorSigns(lens: Lens, world: LixWorld): void {
     const closedMs = (this.moment?.now ?? 0) - (this.exitsClosedAt ?? 0);
-    for (const gadget of this.gadgets) {
-      const isExit = gadget.kind === "goal";
-      if (isExit && world.race.timeIsUp) drawGrate(lens, gadget, Math.min(1, closedMs / GRATE_DROP_MS));
-      if (isExit || gadget.kind === "hatch") drawOwners(lens, gadget, this.ownersOf(gadget));
+    for (const { gadget, colors } of this.doorplates) {
+      if (gadget.kind === "goal" && world.race.timeIsUp) drawGrate(lens, gadget, Math.min(1, closedMs / GRATE_DROP_MS));
+      drawOwners(lens, gadget, colors);
     }
   }
 

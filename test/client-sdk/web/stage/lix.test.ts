@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Camera } from "../../../../client-sdk/web/stage/camera.js";
 import { crowdsOf } from "../../../../client-sdk/web/stage/lix/crowds.js";
+import { doorplatesOf } from "../../../../client-sdk/web/stage/lix/doorplates.js";
 import { gadgetFrame } from "../../../../client-sdk/web/stage/lix/gadget-frames.js";
 import { Hand } from "../../../../client-sdk/web/stage/lix/hand.js";
 import { ANIMATIONS } from "../../../../client-sdk/web/stage/lix/poses.js";
@@ -143,4 +144,11 @@ test.each([
   [{ type: "scored", color: "red", scorers: ["blue"] }, "rivalScore"],
 ])("red hears %j as %s", (event, sound) => {
   expect(soundOf(event, "red")).toBe(sound);
+});
+
+test("hatches on one spot show all their colors together", () => {
+  const owners = [["black"], ["red"], ["green"], ["red"]] as const;
+  const hatches = [100, 98, 200, 100].map((spawnX, index) => ({ kind: "hatch", index, spawnX, spawnY: 50 }));
+  const plates = doorplatesOf(hatches as never, ({ index }) => [...owners[index]]);
+  expect(plates.map(({ colors }) => colors)).toEqual([["red", "black"], ["green"]]);
 });
