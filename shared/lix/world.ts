@@ -69,7 +69,7 @@ export class LixWorld implements Course<LixAction, LixEvent> {
   }
 
   skillsLeft(team: number, skill: number): number {
-    return this.state.skillsLeft(team, SKILLS[skill]);
+    return this.state.counts.skills[team * SKILLS.length + skill];
   }
 
   /** Undefined before it spawns and after it is removed. */

@@ -12,6 +12,12 @@ const HINDRANCES = Flag.fieldLeft | Flag.fieldRight | HAS_ACTED;
 /** A plain stride goes up 5 pixels at most, or down 6 (WAL5). So it looks at the rows from dy = -5 to dy = 8. */
 const RISE_MAX = 5;
 const DROP_MAX = 6;
+/** After frame 10 comes frame 3 again (WAL2). */
+const LAST_FRAME = 10;
+const CYCLE_FRAMES = 8;
+
+/** All ones for 0, and 0 for anything above. A branch that differs from lix to lix would be mispredicted. */
+const maskIfZero = (count: number): number => (count - 1) >> 31;
 
 /**
  * A shortcut, and no rule of its own. Two thirds of all actions are a walker's plain stride over gentle ground, away
@@ -42,17 +48,19 @@ export function stroll({ records, terrain, stage }: WorldState, { places, length
     if ((pageOfChunk[here] | pageOfChunk[upper] | pageOfChunk[lower]) !== 0) continue;
 
     const left = nextX & 31;
-    let cells = ((chunks[upper][left] | chunks[upper][left + 1]) >>> (top & 31)) | 0;
-    if (lower !== upper) cells |= (chunks[lower][left] | chunks[lower][left + 1]) << (32 - (top & 31));
+    // If both chunks are the same, the second's bits land below all the rows that count.
+    const upperCells = (chunks[upper][left] | chunks[upper][left + 1]) >>> (top & 31);
+    const cells = upperCells | (((chunks[lower][left] | chunks[lower][left + 1]) << 1) << (31 - (top & 31)));
     // Bit 6 is dy = 1, where a wall begins, and bit 7 is dy = 2, where a gap does.
     const wall = Math.clz32(~(cells << 25));
     const ground = (cells >> 7) | (2 << DROP_MAX);
     const gap = 31 - Math.clz32(ground & -ground);
-    if (wall > RISE_MAX || (wall === 0 && gap > DROP_MAX)) continue;
+    const dy = (gap & maskIfZero(wall)) - wall;
+    if (dy < -RISE_MAX || dy > DROP_MAX) continue;
 
     records[at + X] = nextX;
-    records[at + Y] = wall === 0 ? y + gap : y - wall;
-    records[at + FRAME] = frame === 10 ? 3 : frame + 1;
+    records[at + Y] = y + dy;
+    records[at + FRAME] = frame + 1 - (CYCLE_FRAMES & maskIfZero(frame ^ LAST_FRAME));
     records[at + FLAGS] = flags | ACTED;
     restLength--;
   }
