@@ -25,6 +25,7 @@ import { Refusal } from "../refusal.js";
 import type { Settings } from "../settings.js";
 import type { Store } from "../store/store.js";
 import { type Caller, callerOf } from "./callers.js";
+import { ownTurn } from "./turnstile.js";
 
 const OPTIONS_BYTES_MAX = 8 * 1024;
 /** Enough for 50 players who all try to come back at once, and far too few to guess a code. */
@@ -113,6 +114,7 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
   async function reserve(request: Request<{ method: string; target: string }>): Promise<Reservation> {
     const { method, target } = request.params;
     const caller = await pacedCaller(request);
+    await ownTurn();
     const options = parse(ROOM_OPTIONS, request.body, "options/invalid");
     const admission = await admit(options, caller);
     const auth: AuthContext = { ip: request.ip, headers: new Headers(), req: admission };

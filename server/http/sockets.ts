@@ -5,6 +5,7 @@ import { WebSocket } from "ws";
 import { FINAL_CLOSES } from "../../shared/protocol/messages.js";
 import { Allowance } from "../match/allowance.js";
 import { showsTicket } from "../match/seat-keys.js";
+import { ownTurn } from "./turnstile.js";
 
 const MESSAGE_BYTES_MAX = 4096;
 /** A client that has left this much unread is dropped. It can come back to its seat. */
@@ -59,9 +60,10 @@ export function createTransport(server: Server, { messagesPerSecond, allowsOrigi
     server,
     maxPayload: MESSAGE_BYTES_MAX,
     WebSocket: GuardedSocket as unknown as typeof WebSocket,
-    verifyClient: ({ req }: { req: IncomingMessage }) => {
+    verifyClient: ({ req }: { req: IncomingMessage }, decide: (admitted: boolean) => void) => {
       const url = `ws://server${req.url}`;
-      return allowsOrigin(req) && URL.canParse(url) && showsTicket(new URL(url));
+      if (allowsOrigin(req) && URL.canParse(url) && showsTicket(new URL(url))) void ownTurn().then(() => decide(true));
+      else decide(false);
     },
   });
 }
