@@ -5,7 +5,7 @@ import type { MatchServices } from "./setup.js";
 /** The ticks that are looked back on to tell whether the process keeps up. */
 const RECENT_TICKS = 30;
 /** Inputs cost about as much again as the ticks, and a match gets dearer as its lix come out. */
-const WORK_SHARE_OF_LATENESS = 0.6;
+const WORK_SHARE_OF_LATENESS = 0.45;
 /** Lobbies may never start, so at most one of them counts for each match that runs. */
 const PROJECTED_GROWTH_MAX = 2;
 

@@ -107,8 +107,19 @@ export function seqOf(payload: unknown): number | undefined {
   return typeof seq === "number" && Number.isSafeInteger(seq) && seq >= 0 ? seq : undefined;
 }
 
+/** Nearly every input passes this, and is spared the cost of zod. */
+function isStamped(payload: unknown): payload is z.output<typeof STAMPED> {
+  if (seqOf(payload) === undefined) return false;
+  const { tick } = payload as { tick?: unknown };
+  return typeof tick === "number" && Number.isSafeInteger(tick) && tick >= 0;
+}
+
 export function parseInput(kind: CourseKind, type: string, payload: unknown): { action: Action; stamp?: number } {
-  const { tick: stamp, seq: _, ...fields } = parse(STAMPED, payload, "message/malformed");
+  const {
+    tick: stamp,
+    seq: _,
+    ...fields
+  } = isStamped(payload) ? payload : parse(STAMPED, payload, "message/malformed");
   if (type === NUKE.type) {
     if (Object.keys(fields).length > 0) throw new Refusal("message/malformed", "A nuke takes only tick and seq.");
     return { action: NUKE, stamp };

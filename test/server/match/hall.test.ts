@@ -35,9 +35,9 @@ function hallWith({ running = 0, lobbies = 0, busyLatenessMs = 33 }) {
 }
 
 test.each([
-  { rule: "a light load takes more", running: 15, code: undefined },
+  { rule: "a light load takes more", running: 10, code: undefined },
   { rule: "a load that leaves no headroom is full", running: 25, code: "server/full" },
-  { rule: "rooms that are yet to start count", running: 15, lobbies: 10, code: "server/full" },
+  { rule: "rooms that are yet to start count", running: 10, lobbies: 10, code: "server/full" },
   { rule: "a crowd of idle lobbies does not fill it", running: 5, lobbies: 90, code: undefined },
   { rule: "the set number of rooms does", lobbies: 100, code: "server/full" },
   { rule: "0 turns the check of time off", running: 60, busyLatenessMs: 0, code: undefined },
