@@ -19,7 +19,7 @@ import {
 } from "./rig.js";
 import { ratioAtLeast, rounded, valueUnder } from "./row.js";
 
-const STEP_SHARE_MIN = 0.08;
+const STEP_SHARE_MIN = 0.07;
 const ROOMS_OPENED_PER_SECOND = 40;
 /** With fewer of their inputs than this, the clients are not giving the server the usual match. */
 const INPUT_SHARE_MIN = 0.9;
@@ -74,7 +74,7 @@ async function climb(rig: Rig, name: string, server: Server): Promise<Climb & { 
     }
     best = { ...point, cpuShare };
     const headroom = 1 / Math.max(cpuShare, point.latenessMs / TICK_MS) - 1;
-    more = Math.ceil(rooms * Math.min(rig.size(3, 1), Math.max(STEP_SHARE_MIN, headroom / 2)));
+    more = Math.ceil(rooms * Math.min(rig.size(3, 1), Math.max(STEP_SHARE_MIN, headroom / 3)));
   }
   await rig.clear();
   return { name, points, best, endedBy, pinned };

@@ -40,6 +40,8 @@ async function runCluster(rig: Rig, redis: Redis, processes: number): Promise<Cl
     return { cpuMs: sum("cpuMs"), ticks: sum("ticks"), commands: ((await commandsSoFar()) - before - 1) / span };
   };
 
+  // A process that has any room checks its listings with each heartbeat.
+  for (const { url } of servers) await rig.lobby(url, rig.setup.usualMap, 1);
   const idle = await watch(seconds / 5, false);
   const crowd = await rig.crowd();
   await rig.fill(crowd, { ...rig.usualPlan(servers[0].url), operatorToken }, roomsEach * processes);
@@ -83,7 +85,7 @@ export const cluster: Benchmark = {
           unit: "commands/s",
           // One command in a thousand ticks is within the error of counting the heartbeats.
           target: valueUnder(idle + two.ticksPerSecond / 1000),
-          note: `while matches play ${rounded(two.ticksPerSecond)} ticks a second; baseline: with no room`,
+          note: `while matches play ${rounded(two.ticksPerSecond)} ticks a second; baseline: with a lobby in each process`,
         },
       ];
     } finally {

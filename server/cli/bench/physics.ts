@@ -39,28 +39,44 @@ function slownessOfMachine(tries: number, rounds: number): number {
   return (seconds * (CALIBRATION.rounds / rounds)) / CALIBRATION.seconds;
 }
 
+interface TimedMatch {
+  readonly lixTicks: number;
+  readonly lixSeconds: number;
+  play(): void;
+}
+
+function readTimedMatches(lix: string | undefined, conformance: string, most: number): TimedMatch[] {
+  const [head, ...lines] = readFileSync(join(conformance, "speed.tsv"), "utf8").trim().split(/\r?\n/);
+  const workspace = new Workspace({ lix });
+  return lines.slice(0, most).map((line) => {
+    const cell = (column: string): string => line.split("\t")[head.split("\t").indexOf(column)];
+    const { playable } = readReplay(workspace, join(conformance, "matches", cell("replay")));
+    if (!playable) throw new Error(`${cell("replay")} cannot be played`);
+    const schedule = new InputSchedule(playable.recording.inputs);
+    const ticks = Number(cell("ticks"));
+    const play = (): void => {
+      const course = playable.map.start(playable.recording.lineup);
+      for (let tick = 1; tick <= ticks; tick++) course.step(schedule.at(tick));
+      if (course.race.tick !== ticks || !course.isOver) throw new Error(`${cell("replay")} does not end as in Lix`);
+    };
+    return { lixTicks: Number(cell("lix_ticks")), lixSeconds: Number(cell("lix_seconds")), play };
+  });
+}
+
 export const physics: Benchmark = {
   name: "physics",
   lacks: ({ lix, conformance }) => (lix && conformance ? undefined : "--lix and the conformance data"),
   async measure(rig) {
     const { lix, conformance = "" } = rig.setup;
-    const [head, ...lines] = readFileSync(join(conformance, "speed.tsv"), "utf8").trim().split(/\r?\n/);
     const tries = rig.size(TRIES, 1);
-    const workspace = new Workspace({ lix });
+    const matches = readTimedMatches(lix, conformance, rig.size(Number.POSITIVE_INFINITY, 2));
+    // Each try plays all matches in turn, as V8 goes on compiling until it has seen them all.
+    const rounds = Array.from({ length: tries }, () => matches.map(({ play }) => bestOf(1, play)));
     const total = { lixTicks: 0, seconds: 0, lixSeconds: 0 };
-    for (const line of lines.slice(0, rig.size(lines.length, 2))) {
-      const cell = (column: string): string => line.split("\t")[head.split("\t").indexOf(column)];
-      const { playable } = readReplay(workspace, join(conformance, "matches", cell("replay")));
-      if (!playable) throw new Error(`${cell("replay")} cannot be played`);
-      const schedule = new InputSchedule(playable.recording.inputs);
-      const ticks = Number(cell("ticks"));
-      total.seconds += bestOf(tries, () => {
-        const course = playable.map.start(playable.recording.lineup);
-        for (let tick = 1; tick <= ticks; tick++) course.step(schedule.at(tick));
-        if (course.race.tick !== ticks || !course.isOver) throw new Error(`${cell("replay")} does not end as in Lix`);
-      });
-      total.lixTicks += Number(cell("lix_ticks"));
-      total.lixSeconds += Number(cell("lix_seconds"));
+    for (const [index, { lixTicks, lixSeconds }] of matches.entries()) {
+      total.seconds += Math.min(...rounds.map((seconds) => seconds[index]));
+      total.lixTicks += lixTicks;
+      total.lixSeconds += lixSeconds;
     }
     const slowness = slownessOfMachine(tries, rig.size(CALIBRATION.rounds, CALIBRATION.rounds / 20));
     return [
