@@ -1,6 +1,6 @@
 import type { Crowd } from "../../../client-sdk/load/crowd.js";
 import { type Benchmark, faultOf, type Rig, type Server } from "./rig.js";
-import { type Row, ratioAtMost, rounded } from "./row.js";
+import { type Row, ratioAtMost } from "./row.js";
 import type { Holdings } from "./server-process.js";
 
 const SPEED = 5;
@@ -59,10 +59,19 @@ export const soak: Benchmark = {
       baseline: before[what],
       unit: what,
     });
-    // V8 is still compiling after 200 matches. That is no leak, so it is told apart.
-    const [value, baseline] = [after, before].map(({ bytes, codeBytes }) => (bytes - codeBytes) / 1e6);
-    const whole = `with compiled code ${rounded(after.bytes / 1e6)} and ${rounded(before.bytes / 1e6)} MB`;
-    const heap = { ...common, name: "soak", value, baseline, unit: "MB heap", note: `${note}; ${whole}` };
-    return [heap, count("timers"), count("sockets")];
+    const heap = (name: string, unit: string, bytesOf: (holdings: Holdings) => number): Row => ({
+      ...common,
+      name,
+      value: bytesOf(after) / 1e6,
+      baseline: bytesOf(before) / 1e6,
+      unit,
+    });
+    return [
+      heap("soak", "MB heap", ({ bytes }) => bytes),
+      // V8 is still compiling after 200 matches, and this row tells that apart from a leak.
+      heap("soak/data", "MB heap without compiled code", ({ bytes, codeBytes }) => bytes - codeBytes),
+      count("timers"),
+      count("sockets"),
+    ];
   },
 };

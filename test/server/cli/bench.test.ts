@@ -34,7 +34,7 @@ test("without Lix's data it runs on bundled maps, and names what it leaves out",
   const { names, stderr } = await quickBench("--chart", chart);
   expect(names).toBe(
     "rollback room bandwidth bandwidth/thin capacity overload memory catch-up neighbors " +
-      "growth growth/rooms growth/matches growth/records soak soak/timers soak/sockets",
+      "growth growth/rooms growth/matches growth/records soak soak/data soak/timers soak/sockets",
   );
   expect(stderr).toMatch(/Left out physics: it needs --lix.*Left out cluster: it needs --redis-url/s);
   expect(readFileSync(chart, "utf8")).toMatch(/^<svg.*<polyline.*lixrace.*<polyline.*bare room/s);
