@@ -1,6 +1,8 @@
 import type { IncomingMessage, Server } from "node:http";
+import type { Duplex } from "node:stream";
 import { Protocol } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import * as ws from "ws";
 import { WebSocket } from "ws";
 import { FINAL_CLOSES } from "../../shared/protocol/messages.js";
 import { Allowance } from "../match/allowance.js";
@@ -21,8 +23,24 @@ export interface SocketRules {
   allowsOrigin(request: IncomingMessage): boolean;
 }
 
+/** Each socket of this transport. */
+export interface FrameSink {
+  /** Takes what `frameOf` has made. */
+  sendFrame(frame: Buffer): void;
+}
+
+// ws exports this, but its types leave it out.
+const { Sender } = ws as unknown as { Sender: { frame(data: Buffer, options: typeof BINARY_FRAME): Buffer[] } };
+const BINARY_FRAME = { fin: true, opcode: 2, mask: false };
+
+/** A whole WebSocket frame. A server's frames are not masked, so the same bytes suit every client. */
+export function frameOf(message: Buffer): Buffer {
+  return Buffer.concat(Sender.frame(message, BINARY_FRAME));
+}
+
 export function createTransport(server: Server, { messagesPerSecond, allowsOrigin }: SocketRules): WebSocketTransport {
-  class GuardedSocket extends WebSocket {
+  class GuardedSocket extends WebSocket implements FrameSink {
+    stream: Duplex | undefined = undefined;
     private readonly allowance = new Allowance(2 * messagesPerSecond, messagesPerSecond / 1000);
     private expelled = false;
 
@@ -48,6 +66,13 @@ export function createTransport(server: Server, { messagesPerSecond, allowsOrigi
       super.send(isReused ? Buffer.from(data) : data, ...(rest as [{ binary: true }]));
     }
 
+    /** Without compression ws queues nothing of its own, so writing past it keeps the order. */
+    sendFrame(frame: Buffer): void {
+      if (this.readyState !== WebSocket.OPEN) return;
+      if (this.bufferedAmount > UNREAD_BYTES_MAX) this.terminate();
+      else this.stream?.write(frame);
+    }
+
     private expel(): void {
       this.expelled = true;
       this.close(FINAL_CLOSES["client/flood"].code);
@@ -56,8 +81,18 @@ export function createTransport(server: Server, { messagesPerSecond, allowsOrigi
     }
   }
 
-  return new WebSocketTransport({
+  class GuardedTransport extends WebSocketTransport {
+    protected override onConnection(
+      ...[socket, request, ...rest]: Parameters<WebSocketTransport["onConnection"]>
+    ): Promise<void> {
+      if (socket instanceof GuardedSocket) socket.stream = request.socket;
+      return super.onConnection(socket, request, ...rest);
+    }
+  }
+
+  return new GuardedTransport({
     server,
+    perMessageDeflate: false,
     maxPayload: MESSAGE_BYTES_MAX,
     WebSocket: GuardedSocket as unknown as typeof WebSocket,
     verifyClient: ({ req }: { req: IncomingMessage }, decide: (admitted: boolean) => void) => {

@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { type Client, CloseCode, ErrorCode, getMessageBytes, Protocol } from "@colyseus/core";
+import { type Client, CloseCode, ErrorCode } from "@colyseus/core";
 import type { Logger } from "pino";
 import { FINAL_CLOSES, type FinalClose } from "../../shared/protocol/messages.js";
 import type { MatchState } from "../../shared/protocol/state.js";
 import type { LoadedMap } from "../maps/loaded-map.js";
 import { Refusal } from "../refusal.js";
 import type { Outlet } from "./audience.js";
+import { Connections } from "./connections.js";
 import { type Admission, forClient, GatedRoom } from "./gated-room.js";
 import type { Hall, HallRoom } from "./hall.js";
 import type { SavedMatch } from "./journal.js";
@@ -23,8 +24,7 @@ export type RoomOrigin = { readonly plan: RoomPlan } | { readonly saved: SavedMa
 export class MatchRoom extends GatedRoom<{ state: MatchState; metadata: Listing }> implements HallRoom {
   override autoDispose = false;
   private readonly mirror = new Mirror();
-  /** The present connection of each session. Colyseus lets one id in twice. */
-  private readonly connections = new Map<string, Client>();
+  private readonly connections = new Connections();
   private hall!: Hall;
   private logger!: Logger;
   private match!: Match;
@@ -128,11 +128,7 @@ export class MatchRoom extends GatedRoom<{ state: MatchState; metadata: Listing 
   }
 
   private readonly outlet: Outlet = {
-    send: (to, type, payload) => {
-      if (to.length === 0) return;
-      const bytes = getMessageBytes.raw(Protocol.ROOM_DATA, type, payload);
-      for (const id of to) this.connections.get(id)?.enqueueRaw(bytes);
-    },
+    send: this.connections.send.bind(this.connections),
     publish: (when) => {
       if (when === "now") this.publish();
       else if (!this.publishIsQueued) setImmediate(() => this.publishIsQueued && this.guard(() => this.publish()));
