@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { RunningServer, ServerOptions } from "../server.js";
 import { flagOf, readSettings, SETTINGS, SettingError, type SettingName, variableOf } from "../settings.js";
+import { freeUnusedCode } from "./engine.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
 
 const NAMES = Object.keys(SETTINGS.shape) as SettingName[];
@@ -35,6 +36,7 @@ export async function startOrExplain(options: () => ServerOptions): Promise<Runn
 }
 
 async function serve(flags: Record<string, unknown>): Promise<void> {
+  freeUnusedCode();
   // An empty variable is one that is not set, as compose files write it.
   const given = Object.fromEntries(
     NAMES.map((name) => [name, flags[name] ?? (process.env[variableOf(name)] || undefined)]),

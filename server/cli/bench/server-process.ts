@@ -7,6 +7,7 @@ import { ManualClock, systemClock } from "../../match/clock.js";
 import { CONFIRMED_TICKS, type ConfirmedTick } from "../../metrics.js";
 import { type RunningServer, startServer } from "../../server.js";
 import type { Settings } from "../../settings.js";
+import { freeUnusedCode } from "../engine.js";
 import { startBareServer } from "./bare-server.js";
 
 const LOOKS = 5;
@@ -98,4 +99,5 @@ const operations = {
 
 export type ServerOperations = typeof operations;
 
+freeUnusedCode();
 answerParent(operations);
