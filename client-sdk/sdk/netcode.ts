@@ -16,7 +16,7 @@ import type { NetcodeEvents } from "./events.js";
 import { type InputAnswer, Outbox } from "./outbox.js";
 import { Replica, type ReplicaListener } from "./replica.js";
 
-const PING_EVERY_MS = 4000;
+export const PING_EVERY_MS = 4000;
 /** A running match is never this quiet, so ask whether the server is still there. */
 const QUIET_MS = 1000;
 const RETRY_MS = 1000;

@@ -57,10 +57,7 @@ export function createTransport(server: Server, { messagesPerSecond, allowsOrigi
     }
 
     override send(data: Uint8Array, ...rest: unknown[]): void {
-      if (this.bufferedAmount > UNREAD_BYTES_MAX) {
-        this.terminate();
-        return;
-      }
+      if (this.dropIfStalled()) return;
       // Colyseus writes the next patch over this one, which a slow client's socket may not have sent by then.
       const isReused = data[0] === Protocol.ROOM_STATE_PATCH || data[0] === Protocol.ROOM_STATE;
       super.send(isReused ? Buffer.from(data) : data, ...(rest as [{ binary: true }]));
@@ -68,9 +65,13 @@ export function createTransport(server: Server, { messagesPerSecond, allowsOrigi
 
     /** Without compression ws queues nothing of its own, so writing past it keeps the order. */
     sendFrame(frame: Buffer): void {
-      if (this.readyState !== WebSocket.OPEN) return;
-      if (this.bufferedAmount > UNREAD_BYTES_MAX) this.terminate();
-      else this.stream?.write(frame);
+      if (this.readyState === WebSocket.OPEN && !this.dropIfStalled()) this.stream?.write(frame);
+    }
+
+    private dropIfStalled(): boolean {
+      const isStalled = this.bufferedAmount > UNREAD_BYTES_MAX;
+      if (isStalled) this.terminate();
+      return isStalled;
     }
 
     private expel(): void {

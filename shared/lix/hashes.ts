@@ -1,3 +1,4 @@
+import { FNV_PRIME, FNV_START, fnvPrimeToThe, hexOfHash } from "../race/fnv.js";
 import type { Race } from "../race/race.js";
 import { Activity } from "./activities.js";
 import { SKILLS } from "./skills.js";
@@ -7,15 +8,7 @@ import type { LixWorld } from "./world.js";
 
 // The 32-bit FNV-1a hashes by which a game is compared with a recording of Lix.
 
-const FNV_START = 0x811c9dc5 | 0;
-const FNV_PRIME = 16777619;
-const PRIME_POWERS = Int32Array.from({ length: CHUNK_SIZE + 1 }, (_, exponent) =>
-  Number(BigInt.asIntN(32, BigInt(FNV_PRIME) ** BigInt(exponent))),
-);
-
-function hex(hash: number): string {
-  return (hash >>> 0).toString(16).padStart(8, "0");
-}
+const PRIME_POWERS = Int32Array.from({ length: CHUNK_SIZE + 1 }, (_, exponent) => fnvPrimeToThe(exponent));
 
 /** -1 until overtime runs, and then the ticks left. */
 export function overtimeNumber(race: Race): number {
@@ -41,7 +34,7 @@ export function stateHash(world: LixWorld): string {
       else add(Activity.nothing);
     }
   }
-  return hex(hash);
+  return hexOfHash(hash);
 }
 
 /**
@@ -72,7 +65,7 @@ export class TerrainHasher {
       this.known.fill(0, chunk * CHUNK_SIZE, (chunk + 1) * CHUNK_SIZE);
       this.hash = undefined;
     }
-    this.hash ??= hex(this.hashAllRuns());
+    this.hash ??= hexOfHash(this.hashAllRuns());
     return this.hash;
   }
 

@@ -1,4 +1,5 @@
 import type { Course, Input, Viewer } from "../race/course.js";
+import { FNV_PRIME, FNV_START } from "../race/fnv.js";
 import type { Race } from "../race/race.js";
 import type { PartyAction } from "./commands.js";
 import type { PartyMap } from "./map.js";
@@ -64,8 +65,8 @@ export class PartyCourse implements Course<PartyAction, PartyEvent> {
   /** FNV-1a. */
   checksum(): number {
     const text = this.snapshotText();
-    let hash = 0x811c9dc5;
-    for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+    let hash = FNV_START;
+    for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), FNV_PRIME);
     return hash >>> 0;
   }
 

@@ -9,6 +9,11 @@ export interface Recording<A extends Action = Action> {
 
 const NO_INPUTS: readonly never[] = [];
 
+/** For a stable sort, which keeps one player's inputs of a tick in their order (IN2). */
+export function byOrderOfPlay(a: Input, b: Input): number {
+  return a.tick - b.tick || a.player - b.player;
+}
+
 /** Inputs by tick, each tick's in the order in which a course takes them (IN2). */
 export class InputSchedule<I extends Input = Input> {
   private readonly byTick = new Map<number, I[]>();

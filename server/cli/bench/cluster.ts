@@ -2,8 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { Redis } from "ioredis";
-import { TICKS_PER_SECOND } from "../../../shared/race/index.js";
-import { type Benchmark, faultOf, type Rig, sampleFor } from "./rig.js";
+import { type Benchmark, cpuMsPerRoomSecond, faultOf, type Rig, sampleFor } from "./rig.js";
 import { ratioAtMost, rounded, valueUnder } from "./row.js";
 
 /** A process of a cluster tells the others its address, so it must know its port before it listens. */
@@ -52,7 +51,7 @@ async function runCluster(rig: Rig, redis: Redis, processes: number): Promise<Cl
   await Promise.all(servers.map((server) => server.call("close")));
   await rig.clear();
   return {
-    cpuMsPerRoomSecond: cpuMs / (ticks / TICKS_PER_SECOND),
+    cpuMsPerRoomSecond: cpuMsPerRoomSecond({ cpuMs, ticks }),
     commands: { idle: idle.commands, playing: commands },
     ticksPerSecond: ticks / seconds,
     fault: faultOf(crowd),

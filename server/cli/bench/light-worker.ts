@@ -8,10 +8,10 @@ import { emptyTally, noteError } from "../../../client-sdk/load/tally.js";
 import { type Notebook, repeatUnevenly, Visitor } from "../../../client-sdk/load/visitor.js";
 import type { RoomStart, WorkerOperations } from "../../../client-sdk/load/worker.js";
 import { LixraceClient, LixraceError, type Match, SeededRandom } from "../../../client-sdk/sdk/index.js";
+import { PING_EVERY_MS } from "../../../client-sdk/sdk/netcode.js";
 import { LightClient } from "./light-client.js";
 
-/** As often as the SDK pings the room, and the transport its clients. */
-const PING_EVERY_MS = 4000;
+/** As often as the transport pings its clients. */
 const PONG_EVERY_MS = 3000;
 
 const notebook: Notebook = { tally: emptyTally() };

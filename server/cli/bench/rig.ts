@@ -157,7 +157,7 @@ export function cpuShareOf({ cpuMs, seconds }: Sample): number {
 }
 
 /** By the ticks that were really played, so that a match that ends early makes nothing look cheaper. */
-export function cpuMsPerRoomSecond({ cpuMs, ticks }: Sample): number {
+export function cpuMsPerRoomSecond({ cpuMs, ticks }: Pick<Sample, "cpuMs" | "ticks">): number {
   return cpuMs / (ticks / TICKS_PER_SECOND);
 }
 

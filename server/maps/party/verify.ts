@@ -1,6 +1,7 @@
 import type { PartyAction } from "../../../shared/party/commands.js";
 import type { PartyCourse } from "../../../shared/party/course.js";
 import type { PartyMap } from "../../../shared/party/map.js";
+import { hexOfHash } from "../../../shared/race/fnv.js";
 import { exactValue, InputSchedule, type Recording, standings } from "../../../shared/race/index.js";
 import type { Verdict } from "../format.js";
 
@@ -32,7 +33,7 @@ export function verifyParty(map: PartyMap, recording: Recording<PartyAction>): V
     scores: teams.map((_, team) => exactValue(race.score(team))),
     overtime_tick: overtimeTick,
     final_tick: race.tick,
-    final_hash: course.checksum().toString(16).padStart(8, "0"),
+    final_hash: hexOfHash(course.checksum()),
     over: course.isOver,
   };
   if (teams.length === 1) {

@@ -1,15 +1,11 @@
-import { createHash } from "node:crypto";
 import { sql } from "kysely";
 import type { MapRef } from "../../../shared/protocol/http.js";
 import type { MapSource } from "../../maps/format.js";
+import { digest } from "../../maps/hash.js";
 import { isKey } from "../keys.js";
 import { inTransaction, type Session } from "./database.js";
 
 const TILES_PER_STATEMENT = 100;
-
-function digest(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
-}
 
 /** An id is a path, of any length and with any characters. This fits an index. */
 export function digestOfMapId(id: string): string {

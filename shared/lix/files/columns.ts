@@ -1,11 +1,11 @@
+import { FNV_PRIME, FNV_START, fnvPrimeToThe, hexOfHash } from "../../race/fnv.js";
 import { EARTH, type Level, STEEL } from "../level.js";
 import { SKILLS } from "../skills.js";
 import type { BuiltLevel } from "./build-level.js";
 import { isTooLarge } from "./checks.js";
 import { forEachPixel } from "./geometry.js";
 
-const FNV_PRIME = 16777619;
-const FNV_PRIME_TO_THE_FOURTH = Number(BigInt.asIntN(32, BigInt(FNV_PRIME) ** 4n));
+const FNV_PRIME_TO_THE_FOURTH = fnvPrimeToThe(4);
 const EACH_BYTE = 0x01010101;
 
 /** The figures of `lixrace check --json`. Two programs that agree on them load the level alike. */
@@ -81,13 +81,13 @@ function markTriggers(level: Level): { marks: Uint8Array; counts: number[] } {
 /** FNV-1a. Most pixels are 0, and four of those in a row come to one multiplication. */
 function hashBytes(bytes: Uint8Array): string {
   const words = wordsOf(bytes);
-  let hash = 0x811c9dc5 | 0;
+  let hash = FNV_START;
   for (let index = 0; index < words.length; index++) {
     if (words[index] === 0) hash = Math.imul(hash, FNV_PRIME_TO_THE_FOURTH);
     else for (let at = index * 4; at < index * 4 + 4; at++) hash = Math.imul(hash ^ bytes[at], FNV_PRIME);
   }
   for (const byte of bytes.subarray(words.length * 4)) hash = Math.imul(hash ^ byte, FNV_PRIME);
-  return (hash >>> 0).toString(16).padStart(8, "0");
+  return hexOfHash(hash);
 }
 
 /** Four pixels at a time, without the last few. */

@@ -1,6 +1,6 @@
 import { type Input, NUKE } from "../../race/course.js";
 import { hasErrors, type Problem } from "../../race/problem.js";
-import type { Recording } from "../../race/recording.js";
+import { byOrderOfPlay, type Recording } from "../../race/recording.js";
 import type { Facing, LixAction } from "../actions.js";
 import type { Skill } from "../skills.js";
 import { didYouMean, noteKeyCase, readNumber, warnOfUnknownKey } from "./fields.js";
@@ -64,7 +64,7 @@ function readParts(file: Uint8Array, report: Report): Omit<LixReplay, "problems"
   if (!hasHeader && !players.hasPlayers && inputs.length === 0) {
     report.error("not-a-replay", undefined, "this is no replay: it has no header, no +PLAYER line and no input");
   }
-  inputs.sort((a, b) => a.tick - b.tick || a.player - b.player);
+  inputs.sort(byOrderOfPlay);
   return { recording: { lineup: players.finish(), inputs }, mapPath, embeddedMap: level.toFile() };
 }
 

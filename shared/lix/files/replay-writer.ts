@@ -1,7 +1,7 @@
 import type { Input } from "../../race/course.js";
 import { compareFractions, ONE } from "../../race/fraction.js";
 import type { LineupPlayer } from "../../race/lineup.js";
-import type { Recording } from "../../race/recording.js";
+import { byOrderOfPlay, type Recording } from "../../race/recording.js";
 import type { LixAction } from "../actions.js";
 import { groupNameIn } from "./groups.js";
 import { skillFileName } from "./keys.js";
@@ -26,7 +26,7 @@ export function writeReplay(levelFile: Uint8Array, tiles: TileIndex, recording: 
     ...players.toSorted((a, b) => a.number - b.number).flatMap(playerLines),
     ...(players.length > 1 ? [`$PERMUTATION ${permutation.join(" ")}`] : []),
   ];
-  const inputs = recording.inputs.toSorted((a, b) => a.tick - b.tick || a.player - b.player).map(inputLine);
+  const inputs = recording.inputs.toSorted(byOrderOfPlay).map(inputLine);
   const sections = [header, lineup, inputs, levelLines(statements, tiles)].filter((lines) => lines.length > 0);
   const text = sections.map((lines) => lines.map((line) => `${line.trimEnd()}\n`).join("")).join("\n");
   return new TextEncoder().encode(text);

@@ -3,7 +3,7 @@ import { COLORS, inColorOrder } from "../../race/colors.js";
 import { type Input, NUKE } from "../../race/course.js";
 import { NO_HANDICAP } from "../../race/handicap.js";
 import type { Problem } from "../../race/problem.js";
-import { InputSchedule, type Recording } from "../../race/recording.js";
+import { byOrderOfPlay, type Recording } from "../../race/recording.js";
 import { isPermutation } from "../../race/seating.js";
 import { decodeText } from "../../text/decode.js";
 import { type PartyAction, parseCommand } from "../commands.js";
@@ -74,7 +74,7 @@ function readFields(json: unknown): PartyReplay {
     if (typeof input === "string") return refusal("bad-input", `in inputs[${index}], ${input}`);
     inputs.push(input);
   }
-  inputs.sort((a, b) => a.tick - b.tick || a.player - b.player);
+  inputs.sort(byOrderOfPlay);
   return {
     problems: [],
     recording: { lineup: { players, permutation }, inputs },
@@ -111,7 +111,7 @@ export function writeReplay(world: Uint8Array, { lineup, inputs }: Recording): U
     `"version": ${REPLAY_VERSION}`,
     `"players": ${lines(lineup.players)}`,
     `"permutation": ${JSON.stringify(lineup.permutation)}`,
-    `"inputs": ${lines(new InputSchedule(inputs).all().map(({ tick, player, action }) => ({ tick, player, ...action })))}`,
+    `"inputs": ${lines(inputs.toSorted(byOrderOfPlay).map(({ tick, player, action }) => ({ tick, player, ...action })))}`,
     `"world": ${JSON.stringify(decodeText(world).text)}`,
   ];
   return new TextEncoder().encode(`{\n  ${fields.join(",\n  ")}\n}\n`);
