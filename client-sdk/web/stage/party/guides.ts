@@ -1,4 +1,4 @@
-import { type PartySight, pathTo } from "../../../sdk/index.js";
+import { type Command, type PartySight, pathTo } from "../../../sdk/index.js";
 import { COLOR_LOOKS } from "../../theme.js";
 import type { Point } from "../camera.js";
 import type { Lens } from "../lens.js";
@@ -29,10 +29,21 @@ export function drawTileCursor(lens: Lens, tile: Point, color: string): void {
   lens.around(middleOf(tile), TILE, (pen) => drawBrackets(pen, TILE / 2 - 1, TILE / 2 - 1, color, 1.4));
 }
 
+const lastWays = new WeakMap<Outlook, Point & { readonly path: readonly Command[] }>();
+
+/** A search floods the whole place, and frames come far more often than the outlook or the goal changes. */
+function wayTo(outlook: Outlook, { x, y }: Point): readonly Command[] {
+  const last = lastWays.get(outlook);
+  if (last?.x === x && last.y === y) return last.path;
+  const path = pathTo(outlook.course, outlook.team, x, y);
+  lastWays.set(outlook, { x, y, path });
+  return path;
+}
+
 /** Dots along the way to a tile. False if there is none. */
-export function drawWay(lens: Lens, { course, team, sight }: Outlook, goal: Point): boolean {
-  const { x, y } = nearestTile(sight, goal);
-  const path = pathTo(course, team, x, y);
+export function drawWay(lens: Lens, outlook: Outlook, goal: Point): boolean {
+  const { sight } = outlook;
+  const path = wayTo(outlook, nearestTile(sight, goal));
   let tile = actingTile(sight) ?? goal;
   for (const command of path.slice(0, -1)) {
     if (command.verb !== "step") break;

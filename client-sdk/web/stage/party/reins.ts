@@ -45,6 +45,15 @@ const PRESSES_KEPT_MAX = 2;
 const isAt = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 const stepsBetween = (a: Point, b: Point): number => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 
+const possibleByOutlook = new WeakMap<Outlook, readonly Command[]>();
+
+/** Finding them plays every command on a copy, and a held key asks in each frame. */
+export function possibleIn(outlook: Outlook): readonly Command[] {
+  const possible = possibleByOutlook.get(outlook) ?? possibleCommands(outlook.course, outlook.team);
+  possibleByOutlook.set(outlook, possible);
+  return possible;
+}
+
 export function actingTile({ token, members, actor }: PartySight): Point | undefined {
   return token ?? members[actor ?? 0].at ?? undefined;
 }
@@ -128,9 +137,10 @@ export class Reins {
   }
 
   /** The one that would work, or else one whose refusal says why not. */
-  private commandFor(key: KeyCommand, { course, team, sight }: Outlook): Command {
+  private commandFor(key: KeyCommand, outlook: Outlook): Command {
     const { heading } = this;
-    const possible = possibleCommands(course, team);
+    const { sight } = outlook;
+    const possible = possibleIn(outlook);
     const best = (...verbs: Command["verb"][]): Command | undefined => {
       const fitting = possible.filter(({ verb }) => verbs.includes(verb));
       return fitting.find((command) => Object.values(command).includes(heading)) ?? fitting[0];
@@ -183,8 +193,8 @@ function chase(errand: Errand, { npcs }: PartySight): Errand | undefined {
   return nearest && { ...errand, tile: nearest };
 }
 
-function isPossible({ course, team }: Outlook, command: Command): boolean {
-  return possibleCommands(course, team).some((possible) => JSON.stringify(possible) === JSON.stringify(command));
+function isPossible(outlook: Outlook, command: Command): boolean {
+  return possibleIn(outlook).some((possible) => JSON.stringify(possible) === JSON.stringify(command));
 }
 
 /** To the rules a step is never an attack (M2), but a player who walks into an enemy means one. */

@@ -5,7 +5,6 @@ import {
   isPartyCourse,
   type OutcomeEvent,
   type PartySight,
-  possibleCommands,
   sightOf,
 } from "../../../sdk/index.js";
 import { COLOR_LOOKS } from "../../theme.js";
@@ -20,7 +19,7 @@ import { middleOf } from "./features.js";
 import { areaOf, Ground } from "./ground.js";
 import { describeTile, drawCaption, drawFixtures, drawTileCursor, drawWay } from "./guides.js";
 import { TILE } from "./motifs.js";
-import { actingTile, HEADINGS, type Outlook, Reins, STEPS } from "./reins.js";
+import { actingTile, HEADINGS, type Outlook, possibleIn, Reins, STEPS } from "./reins.js";
 
 interface Message {
   readonly text: string;
@@ -215,7 +214,7 @@ export class PartyScene implements Scene {
     const { place } = sight;
     this.outlook = outlook;
     this.seenTick = course.race.tick;
-    const verbs = this.moment?.plays ? possibleCommands(course, team).map(({ verb }) => verb) : [];
+    const verbs = this.moment?.plays ? possibleIn(outlook).map(({ verb }) => verb) : [];
     this.verbs = [...new Set([...verbs, ...(canBlink(sight) ? (["blink"] as const) : [])])];
     // Combats with NPCs of one name may be fought on different ground.
     const key = [team, place.name, place.kind === "combat" ? Array.from(place.terrain) : ""].join();
