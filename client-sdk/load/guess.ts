@@ -1,6 +1,4 @@
-import { type Action, type AnyAction, type MatchState, type SeededRandom, SKILLS } from "../sdk/index.js";
-
-const DIRECTIONS = ["north", "east", "south", "west"] as const;
+import { type Action, type AnyAction, DIRECTIONS, type MatchState, type SeededRandom, SKILLS } from "../sdk/index.js";
 
 /** An input that the rules may well take, chosen from the state alone: a skill that is left, or a step. */
 export function guessAction(state: MatchState, color: string, random: SeededRandom): Action {

@@ -70,7 +70,7 @@ function CodeForm(): JSX.Element {
     else toast("A room's code has six letters and digits.");
   };
   return (
-    <form class="row code-form" onSubmit={join}>
+    <form class="row" onSubmit={join}>
       <input
         type="text"
         class="grow"

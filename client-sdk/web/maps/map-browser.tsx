@@ -26,7 +26,7 @@ const PLAYER_COUNTS = [
 const place = new Cell({ search: EVERY_MAP, page: 0 });
 
 export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Element {
-  const { value: maps, error } = useLoaded("maps", () => api.maps(), MAP_REFRESH_MS);
+  const { value: maps, error } = useLoaded("maps", () => api.maps(), { everyMs: MAP_REFRESH_MS });
   const { search, page: wantedPage } = useCell(place);
   const top = useRef<HTMLDivElement>(null);
   const defaultMap = useCell(serverInfo)?.defaultMap;

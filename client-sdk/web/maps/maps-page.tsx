@@ -28,7 +28,7 @@ export function MapsPage(): JSX.Element {
 }
 
 function BrokenMaps(): JSX.Element | null {
-  const { value: reports = [] } = useLoaded("reports", () => api.mapReports(), MAP_REFRESH_MS);
+  const { value: reports = [] } = useLoaded("reports", () => api.mapReports(), { everyMs: MAP_REFRESH_MS });
   if (reports.length === 0) return null;
   return (
     <details class="broken-maps">

@@ -77,7 +77,9 @@ function rulesOf({ solo, overtime, seating, map }: MatchState): string {
 /** A room keeps the version of a map that it has loaded, while its author may go on editing. */
 function NewerVersion({ match }: { match: Match }): JSX.Element | null {
   const { id, hash } = match.state.map;
-  const { value: maps } = useLoaded(`${id} ${hash}`, () => api.maps({ q: id.slice(-100) }), VERSION_CHECK_MS);
+  const { value: maps } = useLoaded(`${id} ${hash}`, () => api.maps({ q: id.slice(-100) }), {
+    everyMs: VERSION_CHECK_MS,
+  });
   if (!maps?.some((map) => map.id === id && map.hash !== hash)) return null;
   return (
     <Notice>

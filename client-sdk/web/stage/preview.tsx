@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Api } from "../../sdk/index.js";
+import { UNTIL_IT_WORKS, useLoaded } from "../ui/hooks.js";
 import { type Point, wrap } from "./camera.js";
 import type { MapKey } from "./content.js";
 import { Lens, type Pen } from "./lens.js";
@@ -8,7 +9,6 @@ import { sketchLevel } from "./lix/sketch.js";
 import { blankPen } from "./paint.js";
 import { sketchWorld } from "./party/sketch.js";
 import { drawTags, layOutTags, type Sketch } from "./sketch.js";
-import { useLoading } from "./use-loading.js";
 
 interface MapPreviewProps {
   readonly api: Api;
@@ -21,8 +21,10 @@ interface MapPreviewProps {
 export function MapPreview({ api, map, colors }: MapPreviewProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { value: sketch, hasFailed } = useLoading(map.hash, () =>
-    (map.kind === "party" ? sketchWorld : sketchLevel)(api, map.hash),
+  const { value: sketch, error } = useLoaded(
+    map.hash,
+    () => (map.kind === "party" ? sketchWorld : sketchLevel)(api, map.hash),
+    UNTIL_IT_WORKS,
   );
   useLayoutEffect(() => {
     const [room, target] = [frame.current, canvas.current];
@@ -37,7 +39,7 @@ export function MapPreview({ api, map, colors }: MapPreviewProps): JSX.Element {
       {sketch ? (
         <canvas ref={canvas} role="img" aria-label="The map, with its starts and exits" />
       ) : (
-        <p class="stage-notice">{hasFailed ? "The preview did not load." : "Loading the map…"}</p>
+        <p class="stage-notice">{error !== undefined ? "The preview did not load." : "Loading the map…"}</p>
       )}
     </div>
   );

@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Api } from "../../sdk/index.js";
+import { useRefresh } from "../cell.js";
+import { UNTIL_IT_WORKS, useLatest, useLoaded } from "../ui/hooks.js";
 import type { MapKey } from "./content.js";
 import { ControlsDialog } from "./controls-dialog.js";
 import { Director, type Script } from "./director.js";
@@ -12,7 +14,6 @@ import { Panel } from "./panel.js";
 import { PartyBar } from "./party/party-bar.js";
 import { PartyScene } from "./party/scene.js";
 import type { Scene, SceneHost } from "./scene.js";
-import { useLoading } from "./use-loading.js";
 
 interface StageProps extends Script {
   readonly api: Api;
@@ -35,17 +36,15 @@ async function prepareScene(api: Api, { kind, hash }: MapKey): Promise<(host: Sc
 /** A course with its controls, for a match, a replay or a playtest. It fills its parent. */
 export function Stage(props: StageProps): JSX.Element {
   const { api, map, events, countdown } = props;
-  const latest = useRef(props);
-  latest.current = props;
+  const latest = useLatest(props);
   const canvas = useRef<StageCanvas>(null);
   const [director, setDirector] = useState<Director>();
-  const [, setRenders] = useState(0);
-  const { value: createScene, hasFailed } = useLoading(map.hash, () => prepareScene(api, map));
+  const refresh = useRefresh();
+  const { value: createScene, error } = useLoaded(map.hash, () => prepareScene(api, map), UNTIL_IT_WORKS);
 
   useLayoutEffect(() => {
     const element = canvas.current as StageCanvas;
-    const rerender = (): void => setRenders((renders) => renders + 1);
-    const created = new Director(element, () => latest.current, rerender);
+    const created = new Director(element, () => latest.current, refresh);
     element.director = created;
     setDirector(created);
     if (!document.activeElement?.matches("input, textarea")) element.focus({ preventScroll: true });
@@ -61,7 +60,7 @@ export function Stage(props: StageProps): JSX.Element {
         <canvas ref={canvas} tabIndex={0} aria-label="The course. Escape goes to its buttons." />
         {!createScene && (
           <p class="stage-notice" role="status">
-            {hasFailed ? "The map's pictures did not load. Trying again…" : "Loading the map…"}
+            {error !== undefined ? "The map's pictures did not load. Trying again…" : "Loading the map…"}
           </p>
         )}
         {countdown ? (

@@ -5,20 +5,34 @@ export interface Loaded<T> {
   readonly error?: unknown;
 }
 
-/** Loads anew whenever `key` changes, and with `everyMs` also again and again while the page is in view. */
-export function useLoaded<T>(key: string, load: () => Promise<T>, everyMs?: number): Loaded<T> {
+interface Reloading {
+  /** Loads again and again, while the page is in view. */
+  readonly everyMs?: number;
+  /** Keeps trying after a failure. */
+  readonly retryMs?: number;
+}
+
+/** For what a screen cannot do without: the server may only be restarting. */
+export const UNTIL_IT_WORKS: Reloading = { retryMs: 2000 };
+
+/** Loads anew whenever `key` changes. */
+export function useLoaded<T>(key: string, load: () => Promise<T>, { everyMs, retryMs }: Reloading = {}): Loaded<T> {
   const [loaded, setLoaded] = useState<Loaded<T> & { key?: string }>({});
   const latest = useLatest(load);
   useEffect(() => {
     let wanted = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const run = async (isFirst: boolean): Promise<void> => {
-      if (isFirst || !document.hidden) {
+    const run = async (evenIfHidden: boolean): Promise<void> => {
+      if (evenIfHidden || !document.hidden) {
         try {
           const value = await latest.current();
           if (wanted) setLoaded({ key, value });
         } catch (error) {
           if (wanted) setLoaded((before) => ({ key, error, value: before.key === key ? before.value : undefined }));
+          if (wanted && retryMs !== undefined) {
+            timer = setTimeout(run, retryMs, true);
+            return;
+          }
         }
       }
       if (wanted && everyMs !== undefined) timer = setTimeout(run, everyMs, false);
@@ -28,7 +42,7 @@ export function useLoaded<T>(key: string, load: () => Promise<T>, everyMs?: numb
       wanted = false;
       clearTimeout(timer);
     };
-  }, [key, everyMs, latest]);
+  }, [key, everyMs, retryMs, latest]);
   return loaded.key === key ? loaded : {};
 }
 

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { type Color, INFINITE, type Skill } from "../../../sdk/index.js";
+import { capitalized } from "../../words.js";
 import { Icon, Portrait } from "../icon.js";
 import { describeCommand } from "../keys.js";
 import type { Pen } from "../lens.js";
@@ -55,7 +56,7 @@ export function SkillBar({ scene, color, plays, preferences, changed }: SkillBar
       <fieldset class="stage-skills" aria-label="Skills">
         {PANEL_SLOTS.map((slot, index) => {
           const [skill, usesLeft] = [hand.skillIn(slot), status.usesLeft[index]];
-          const name = skill[0].toUpperCase() + skill.slice(1);
+          const name = capitalized(skill);
           return (
             <Tool
               key={slot}
