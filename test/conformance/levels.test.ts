@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { lixFormat } from "../../server/maps/lix/format.js";
-import { runCli } from "../support/cli.js";
+import { jsonLines, runCli } from "../support/cli.js";
 import { describeWithReference, LIX_DIR, readTable } from "../support/reference.js";
 
 describeWithReference("every level of Lix", () => {
@@ -13,10 +13,7 @@ describeWithReference("every level of Lix", () => {
   beforeAll(async () => {
     rows = readTable("levels.tsv");
     const run = await runCli(["check", join(LIX_DIR, "levels"), "--lix", LIX_DIR, "--json"]);
-    const results = run.stdout
-      .trimEnd()
-      .split("\n")
-      .map((line) => JSON.parse(line));
+    const results = jsonLines(run.stdout);
     status = run.status;
     checked = new Map(results.map((result) => [result.level, result]));
   }, 300_000);

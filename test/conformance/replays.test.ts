@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { runCli } from "../support/cli.js";
+import { jsonLines, runCli } from "../support/cli.js";
 import { CONFORMANCE_DIR, describeWithReference, LIX_DIR, readTable } from "../support/reference.js";
 
 const VERIFY_TIMEOUT_MS = 900_000;
@@ -18,10 +18,7 @@ describeWithReference("Lix's recorded games", () => {
     beforeAll(async () => {
       const { stdout, stderr } = await runCli(["verify", folder, "--lix", LIX_DIR, "--json"]);
       expect(stderr).toBe("");
-      for (const line of stdout.trimEnd().split("\n")) {
-        const result = JSON.parse(line);
-        results.set(result.file, result);
-      }
+      for (const result of jsonLines(stdout)) results.set(result.file, result);
     }, VERIFY_TIMEOUT_MS);
 
     test.each(rows)("$replay", ({ replay, checkpoints, ...columns }) => {

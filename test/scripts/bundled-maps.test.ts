@@ -12,7 +12,7 @@ import { LixBot } from "../../shared/lix/bot/bot.js";
 import { readReplay } from "../../shared/lix/files/replay-reader.js";
 import { TICKS_PER_SECOND } from "../../shared/race/index.js";
 import { BUNDLED, botMatch, bundled, firstSave, lineupOf } from "../shared/lix/bot/matches.js";
-import { runCli } from "../support/cli.js";
+import { jsonLines, runCli } from "../support/cli.js";
 
 const read = (...path: string[]) => readFileSync(join(MAPS_DIR, ...path));
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
@@ -20,8 +20,7 @@ const SEEDS = [1, 2, 3, 4, 5];
 
 async function runJson(command: string, files: string[]) {
   const { status, stdout } = await runCli([command, "--json", ...files]);
-  const rows = stdout.trim().split("\n");
-  return { status, rows: rows.map((line) => JSON.parse(line)) };
+  return { status, rows: jsonLines(stdout) };
 }
 
 describe("the scripts", () => {

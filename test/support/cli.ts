@@ -33,3 +33,11 @@ export function runCli(...call: Parameters<typeof spawnCli>) {
     child.on("close", (status) => resolve({ ...output, status })),
   );
 }
+
+/** What a command has printed with `--json`. */
+export function jsonLines(stdout: string) {
+  return stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}

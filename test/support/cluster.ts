@@ -85,21 +85,17 @@ export async function startCluster(settings: Record<string, string> = {}) {
     LIXRACE_TRUST_PROXY: "127.0.0.1",
     ...settings,
   };
-  const startNode = (index: number, port = "0") =>
-    serveInProcess(["--node-name", `p${index + 1}`, "--port", port], shared);
-  const servers = await Promise.all([0, 1].map((index) => startNode(index)));
+  const servers = await Promise.all(
+    ["p1", "p2"].map((name) => serveInProcess(["--node-name", name, "--port", "0"], shared)),
+  );
   const ports = servers.map(({ url }) => Number(new URL(url).port));
   const proxy = await startProxy(folder, ports);
   return {
     proxy,
     servers,
-    redisPort,
     stopRedis: () => stop(redis, "SIGKILL"),
     async startRedis() {
       redis = await startRedis(redisPort, folder);
-    },
-    async startServerAgain(index: number) {
-      servers[index] = await startNode(index, `${ports[index]}`);
     },
     /** The index of the process that last opened or rebuilt a room. */
     ownerOf(roomId: string) {

@@ -83,8 +83,14 @@ export class Simulation {
 
   join(id: string, arrival: Partial<Arrival> = {}, delayMs: () => number = () => 0) {
     const client = new SimulatedClient(this, id, { name: id, ...arrival }, delayMs);
-    client.connect(arrival.returning === true);
+    // The server may answer at once, so the client is on the list first.
     this.clients.push(client);
+    try {
+      client.connect(arrival.returning === true);
+    } catch (error) {
+      this.clients.pop();
+      throw error;
+    }
     return client;
   }
 
@@ -120,16 +126,15 @@ export class Simulation {
     await Promise.resolve();
   }
 
-  /** Kills the server and starts another on the same journal. False if there is nothing to rebuild. */
+  /** Kills the server and starts another on the same journal, if that holds a match. */
   crash() {
     const saved = this.journal.recover();
-    if (!saved) return false;
+    if (!saved) return;
     for (const client of this.clients) client.cut();
     const notes = saved.header.room as RoomNotes;
     this.mirror = new Mirror();
     this.match = new Match({ ...saved.header, ...notes, map: this.map }, this.services, this.outlet);
     Array.from(this.match.rebuild(saved, notes));
-    return true;
   }
 
   followedState() {
@@ -222,17 +227,12 @@ export class SimulatedClient {
     const { simulation } = this;
     const heldBack: (() => void)[] = [];
     this.heldBack = heldBack;
-    // The server may answer before `join` has put this client on the list.
-    const isListed = simulation.clients.includes(this);
-    if (!isListed) simulation.clients.push(this);
     this.connected = true;
     try {
       simulation.match.join(this.id, { token: `token of ${this.id}`, view: "replica", ...this.arrival, returning });
     } catch (error) {
       this.connected = false;
       throw error;
-    } finally {
-      if (!isListed) simulation.clients.pop();
     }
     this.up.push(simulation.nowMs + this.delayMs() + this.delayMs(), () => {
       this.heldBack = undefined;

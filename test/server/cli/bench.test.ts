@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { holds, type Row, ratioAtLeast, ratioAtMost, valueUnder } from "../../../server/cli/bench/row.js";
-import { runCli } from "../../support/cli.js";
+import { jsonLines, runCli } from "../../support/cli.js";
 import { CLUSTER_NEEDS, canRunCluster, startRedis } from "../../support/cluster.js";
 import { freePort, Postgres } from "../../support/postgres.js";
 import { describeNeeding, describeWithReference, LIX_DIR } from "../../support/reference.js";
@@ -17,10 +17,7 @@ async function quickBench(...args: string[]) {
     env: { LIXRACE_LIX: "" },
   });
   expect(status, stderr).toBe(0);
-  const rows = stdout
-    .trimEnd()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+  const rows = jsonLines(stdout);
   const figure = expect.any(Number);
   for (const row of rows) {
     expect(row).toMatchObject({ value: figure, baseline: figure, target: expect.any(String), holds: null });

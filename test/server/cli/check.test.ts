@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
-import { runCli } from "../../support/cli.js";
+import { jsonLines, runCli } from "../../support/cli.js";
 import { BUNDLED_DIR, SAMPLES, scratchFolders, tinyImages, tinyLevel } from "../../support/map-files.js";
 
 const folder = scratchFolders();
@@ -53,10 +53,7 @@ test("prints only the problems and a summary for a large folder", async () => {
 test("--json gives one object for each map, of either kind, and nothing else", async () => {
   const { stdout, stderr, status } = await check(BUNDLED_DIR, "deep", "--colors", "2", "--json");
   expect({ stderr, status }).toEqual({ stderr: "", status: 0 });
-  const reports = stdout
-    .trimEnd()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+  const reports = jsonLines(stdout);
   for (const { path, kind } of SAMPLES) expect(reports).toContainEqual(expect.objectContaining({ file: path, kind }));
   expect(reports.at(-1)).toMatchObject({
     file: "deep/down/six.txt",

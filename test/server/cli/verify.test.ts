@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CLI_ARGS, runCli } from "../../support/cli.js";
+import { CLI_ARGS, jsonLines, runCli } from "../../support/cli.js";
 import { SAMPLES, scratchFolders, tinyImages, tinyLevel } from "../../support/map-files.js";
 import { describeNeeding } from "../../support/reference.js";
 
@@ -34,11 +34,7 @@ describe("a folder with --json", () => {
   beforeAll(async () => {
     run = await verify("replays", "--json");
   });
-  const reports = () =>
-    run.stdout
-      .trimEnd()
-      .split("\n")
-      .map((line) => JSON.parse(line));
+  const reports = () => jsonLines(run.stdout);
   const noLevel = { ok: false, problems: [{ code: "replay/no-level" }] };
 
   test("gives one object for each file, and fails as some do", () => {

@@ -155,7 +155,7 @@ export class Game {
 const point = (at) => (at ? `${at.x},${at.y}` : "-");
 
 /** Bots play every color to the end. Each action lands `lag()` ticks late, in the order sent. */
-export function raceBots(map, lineup, { level = "hard", lag = () => 0, ticksMax = 5000, onTick = () => {} } = {}) {
+export function raceBots(map, lineup, { level = "hard", lag = () => 0, ticksMax = 5000 } = {}) {
   const course = map.start(lineup);
   const bots = lineup.players.map(({ color, number }) =>
     partyKind.createBot(map, { color, level, seed: number, people: [] }),
@@ -167,7 +167,6 @@ export function raceBots(map, lineup, { level = "hard", lag = () => 0, ticksMax 
       for (const action of bot.decide(course)) schedule.add({ tick: course.race.tick + 1 + lag(), player, action });
     }
     events.push(...course.step(schedule.at(course.race.tick + 1)));
-    onTick(course);
   }
   return { course, events, inputs: schedule.all(), statuses: course.parties.map(({ status }) => status) };
 }

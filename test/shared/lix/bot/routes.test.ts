@@ -6,6 +6,8 @@ import { botMatch, bundled } from "./matches.js";
 const { map, routes } = bundled("first-steps");
 
 describe("a routes file", () => {
+  const improvised = botMatch({ map }, ["hard", "hard"]).inputs;
+
   test.each([
     { what: "as committed", text: routes },
     { what: "saved on Windows", text: `\uFEFF${routes.replaceAll("\n", "\r\n")}` },
@@ -26,9 +28,7 @@ describe("a routes file", () => {
     { what: "that would scan for miles", text: routes.replace('"at":"wall"', '"at":"wall","before":1000000000') },
   ])("$what makes bots improvise", ({ text }) => {
     expect(lixBotsKnowRoute(text)).toBe(false);
-    expect(botMatch({ map, routes: text }, ["hard", "hard"]).inputs).toEqual(
-      botMatch({ map }, ["hard", "hard"]).inputs,
-    );
+    expect(botMatch({ map, routes: text }, ["hard", "hard"]).inputs).toEqual(improvised);
   });
 
   test("with any one number changed still lets a match end", () => {
