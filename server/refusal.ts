@@ -1,15 +1,18 @@
+import { REFUSALS, type RefusalCode } from "../shared/protocol/refusals.js";
 import type { Problem } from "../shared/race/index.js";
 
 /** An error that is meant for a client: its message holds no path and no secret. */
 export class Refusal extends Error {
+  readonly status: number;
+  readonly problems?: readonly Problem[];
+
   constructor(
-    /** Stable, for programs: `map/unknown`. */
-    readonly code: string,
-    message: string,
-    /** The HTTP status, when it answers a request. */
-    readonly status: number = 400,
-    readonly problems?: readonly Problem[],
+    readonly code: RefusalCode,
+    message: string = REFUSALS[code].meaning,
+    { status = REFUSALS[code].status, problems }: { status?: number; problems?: readonly Problem[] } = {},
   ) {
     super(message);
+    this.status = status;
+    this.problems = problems;
   }
 }

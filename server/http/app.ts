@@ -53,7 +53,7 @@ export function createApp({ settings, hall, store, library, metrics, membership 
   app.use(["/api", "/matchmake"], (request, response, next) => {
     response.set("x-content-type-options", "nosniff");
     if (allowsOrigin(request, settings)) return next();
-    throw new Refusal("origin/refused", "Pages of that site may not use this server. See --allowed-origins.", 403);
+    throw new Refusal("origin/refused", "Pages of that site may not use this server. See --allowed-origins.");
   });
   // Colyseus's SDK asks with credentials, though the server sets no cookie.
   app.use(["/api", "/matchmake"], cors({ origin: true, credentials: true, maxAge: 3600 }));

@@ -30,7 +30,7 @@ export function callerOf(request: Request, { operatorToken, limitLoopback }: Set
   const shown = /^Bearer (.+)$/i.exec(request.get("authorization") ?? "")?.[1];
   if (shown !== undefined && operatorToken !== undefined) {
     if (timingSafeEqual(sha256(shown), sha256(operatorToken))) return { operator: true };
-    throw new Refusal("operator/invalid", "That is not this server's operator token.", 401);
+    throw new Refusal("operator/invalid", "That is not this server's operator token.");
   }
   const ip = request.ip ?? "";
   return { operator: false, address: isLoopback(ip) && !limitLoopback ? undefined : networkOf(ip) };

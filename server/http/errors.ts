@@ -11,7 +11,7 @@ interface HttpError {
 }
 
 export const unknownRoute: RequestHandler = (request) => {
-  throw new Refusal("http/unknown-route", `there is no route ${request.method} ${request.baseUrl}${request.path}`, 404);
+  throw new Refusal("http/unknown-route", `there is no route ${request.method} ${request.baseUrl}${request.path}`);
 };
 
 /** Answers every error as an `HttpRefusal`. Only a `Refusal`'s own words reach the client. */
@@ -24,14 +24,14 @@ export function answerErrors(logger: Logger): ErrorRequestHandler {
       return;
     }
     const { status, code, message, problems } =
-      refusal ?? new Refusal("http/failed", "the server failed; its log says why", 500);
+      refusal ?? new Refusal("http/failed", "the server failed; its log says why");
     const body: HttpRefusal = { code, message, problems };
     response.status(status).set("Cache-Control", "no-store").json(body);
   };
 }
 
 export function tooLarge(bytesMax: number | undefined): Refusal {
-  return new Refusal("http/too-large", `the body is over the limit of ${bytesMax} bytes`, 413);
+  return new Refusal("http/too-large", `the body is over the limit of ${bytesMax} bytes`);
 }
 
 function clientFault(error: HttpError | undefined): Refusal | undefined {
@@ -43,10 +43,10 @@ function clientFault(error: HttpError | undefined): Refusal | undefined {
       return new Refusal("http/bad-json", "the body is not valid JSON");
     case "encoding.unsupported":
     case "charset.unsupported":
-      return new Refusal("http/bad-encoding", "the body's Content-Encoding or charset is not supported", 415);
+      return new Refusal("http/bad-encoding", "the body's Content-Encoding or charset is not supported");
   }
   const status = error?.status ?? 500;
   return status >= 400 && status < 500
-    ? new Refusal("http/bad-request", "the request cannot be answered", status)
+    ? new Refusal("http/bad-request", "the request cannot be answered", { status })
     : undefined;
 }

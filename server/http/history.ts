@@ -108,5 +108,5 @@ export function historyRoutes(options: HistoryOptions): Router {
 }
 
 function unknownMatch(): Refusal {
-  return new Refusal("match/unknown", "no finished match has this id", 404);
+  return new Refusal("match/unknown", "no finished match has this id");
 }

@@ -12,6 +12,7 @@ import {
   splitCode,
   withCode,
 } from "../../shared/protocol/messages.js";
+import { isRefusalCode } from "../../shared/protocol/refusals.js";
 import { routeTo } from "../cluster/address.js";
 import type { Membership } from "../cluster/membership.js";
 import type { Admission } from "../match/gated-room.js";
@@ -47,11 +48,11 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
   const creating = new Map<string, number>();
 
   async function pacedCaller(request: Request): Promise<Caller> {
-    if (membership.fault !== undefined) throw new Refusal("room/unavailable", membership.fault, 503);
+    if (membership.fault !== undefined) throw new Refusal("room/unavailable", membership.fault);
     const caller = callerOf(request, settings);
     if (caller.address === undefined) return caller;
     await requests.consume(caller.address).catch(() => {
-      throw new Refusal("limit/requests", "Too many requests from this address. Wait a few seconds.", 429);
+      throw new Refusal("limit/requests", "Too many requests from this address. Wait a few seconds.");
     });
     return caller;
   }
@@ -66,7 +67,7 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
     hall.needConnection(address);
     const guest = identity === undefined ? undefined : await store.identities.verify(identity);
     if (identity !== undefined && guest === undefined) {
-      throw new Refusal("identity/invalid", "This server did not sign that identity.", 401);
+      throw new Refusal("identity/invalid", "This server did not sign that identity.");
     }
     const token = seat ?? newSeatToken();
     const arrival = { token, returning: seat !== undefined, view, name, guest, color, handicap, spectator };
@@ -77,7 +78,7 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
     const listings = await allListings();
     const owned = listings.filter(({ creator, entry }) => creator === address && entry.phase !== "finished");
     if (address !== "" && owned.length + (creating.get(address) ?? 0) > settings.roomsPerAddress) {
-      throw new Refusal("limit/rooms", `One address may have ${settings.roomsPerAddress} rooms.`, 429);
+      throw new Refusal("limit/rooms", `One address may have ${settings.roomsPerAddress} rooms.`);
     }
     const { map = settings.defaultMap, solo, grace } = options;
     const rules = { private: options.private, solo, grace, loadTest: operator, creator: address };
@@ -106,9 +107,11 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
   async function joinById(roomId: string, auth: AuthContext): Promise<Reservation> {
     if ((await matchMaker.getRoomById(roomId))?.name === MATCH_ROOM) return matchMaker.joinById(roomId, {}, auth);
     if (await store.hasUnfinishedRoom(roomId)) {
-      throw new Refusal("room/recovering", "The room is being rebuilt. Try again in a moment.", 503);
+      throw new Refusal("room/recovering", "The room is being rebuilt. Try again in a moment.");
     }
-    throw new Refusal("room/unknown", "No room has that id. It may have closed.", ErrorCode.MATCHMAKE_INVALID_ROOM_ID);
+    throw new Refusal("room/unknown", "No room has that id. It may have closed.", {
+      status: ErrorCode.MATCHMAKE_INVALID_ROOM_ID,
+    });
   }
 
   async function reserve(request: Request<{ method: string; target: string }>): Promise<Reservation> {
@@ -131,7 +134,7 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
       reservation = await create(options, caller, auth, method === "joinOrCreate");
     } else {
       const message = `The rooms here are "${MATCH_ROOM}" and "${LIST_ROOM}".`;
-      throw new Refusal("room/unknown", message, ErrorCode.MATCHMAKE_NO_HANDLER);
+      throw new Refusal("room/unknown", message, { status: ErrorCode.MATCHMAKE_NO_HANDLER });
     }
     const { ticket } = keysOf(admission.arrival.token);
     return routeTo({ ...reservation, processId: withTicket(reservation.processId ?? "", ticket) });
@@ -160,7 +163,7 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
   router.get("/api/rooms/:code", async (request, response) => {
     await pacedCaller(request);
     const entry = await roomOfCode(parseGroupCode(request.params.code) ?? "");
-    if (!entry) throw new Refusal("room/unknown", "No room has that code. Its group may have gone.", 404);
+    if (!entry) throw new Refusal("room/unknown", "No room has that code. Its group may have gone.");
     response.json(entry);
   });
   return router;
@@ -181,12 +184,13 @@ export function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (!(error instanceof Error)) return undefined;
   const told = splitCode(error.message);
-  if (told) return new Refusal(told.code, told.message, ErrorCode.MATCHMAKE_UNHANDLED);
+  if (told && isRefusalCode(told.code))
+    return new Refusal(told.code, told.message, { status: ErrorCode.MATCHMAKE_UNHANDLED });
   if ("code" in error && error.code === ErrorCode.MATCHMAKE_INVALID_CRITERIA) {
-    return new Refusal("room/unknown", "No lobby is open.", error.code);
+    return new Refusal("room/unknown", "No lobby is open.", { status: error.code });
   }
   if (error.constructor.name === "SeatReservationError" || error.constructor.name === "ServerError") {
-    return new Refusal("room/unavailable", "The room does not answer. Try again in a moment.", 503);
+    return new Refusal("room/unavailable", "The room does not answer. Try again in a moment.");
   }
   return undefined;
 }

@@ -46,7 +46,7 @@ export class UploadGate {
       uploads.reduce((sum, { bytes }) => sum + bytes, 0) / this.bytesMax;
     const own = all.filter((upload) => upload.address === address);
     if (fullBodies(all) > FULL_BODIES_MAX || fullBodies(own) > FULL_BODIES_OF_ONE_ADDRESS_MAX) {
-      throw new Refusal("maps/busy", "too many uploads are under way; try again soon", 503);
+      throw new Refusal("maps/busy", "too many uploads are under way; try again soon");
     }
   }
 
@@ -58,7 +58,7 @@ export class UploadGate {
       const seconds = Math.ceil(refused.msBeforeNext / 1000);
       response.set("Retry-After", String(seconds));
       const message = `an address may upload ${this.uploadsPerHour} files an hour; try again in ${seconds} seconds`;
-      throw new Refusal("upload/too-often", message, 429);
+      throw new Refusal("upload/too-often", message);
     }
   }
 }

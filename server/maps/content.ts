@@ -23,7 +23,7 @@ export class MapContent {
   async file(hash: string, name: string): Promise<ContentFile> {
     if (!isHash(hash)) throw unknownHash(hash);
     const file = name === ROUTES_NAME ? await this.routes(hash) : (await this.files(hash, partWith(name))).get(name);
-    if (!file) throw new Refusal("content/unknown", `the map ${hash} has no file ${quoted(name)}`, 404);
+    if (!file) throw new Refusal("content/unknown", `the map ${hash} has no file ${quoted(name)}`);
     return file;
   }
 
@@ -76,5 +76,5 @@ function partWith(name: string): ContentPart {
 }
 
 function unknownHash(hash: string): Refusal {
-  return new Refusal("map/unknown", `no map has the hash ${quoted(hash)}`, 404);
+  return new Refusal("map/unknown", `no map has the hash ${quoted(hash)}`);
 }

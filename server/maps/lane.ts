@@ -70,7 +70,7 @@ export class Lane {
   private async takeTurn(priority: Priority): Promise<void> {
     const queue = this.waiting[priority];
     if (queue.length >= WAITING_JOBS_MAX)
-      throw new Refusal("maps/busy", "too many maps wait to be loaded; try again soon", 503);
+      throw new Refusal("maps/busy", "too many maps wait to be loaded; try again soon");
     if (this.busy) await new Promise<void>((resolve) => queue.push(resolve));
     this.busy = true;
   }
@@ -85,10 +85,10 @@ export class Lane {
 }
 
 function stopping(): Refusal {
-  return new Refusal("maps/closed", "the server is stopping", 503);
+  return new Refusal("maps/closed", "the server is stopping");
 }
 
 function tooCostly(cost: string): Refusal {
   const message = `the file takes ${cost} to load`;
-  return new Refusal("map/broken", message, 422, [fileError("file/too-costly", message)]);
+  return new Refusal("map/broken", message, { problems: [fileError("file/too-costly", message)] });
 }

@@ -1,3 +1,4 @@
+import type { RefusalCode } from "../../shared/protocol/refusals.js";
 import { Refusal } from "../refusal.js";
 import { firstError } from "./checking.js";
 import type { Broken } from "./jobs.js";
@@ -5,13 +6,17 @@ import type { Broken } from "./jobs.js";
 const QUOTED_LENGTH_MAX = 200;
 
 export function unknownMap(id: string): Refusal {
-  return new Refusal("map/unknown", `no map has the id ${quoted(id)}`, 404);
+  return new Refusal("map/unknown", `no map has the id ${quoted(id)}`);
 }
 
 /** Lets a job's result through, unless it is the checker's report. */
-export function unlessBroken<T extends object>(result: T | Broken, subject: string, code = "map/broken"): T {
+export function unlessBroken<T extends object>(
+  result: T | Broken,
+  subject: string,
+  code: RefusalCode = "map/broken",
+): T {
   if (!isBroken(result)) return result;
-  throw new Refusal(code, `${subject} cannot be played: ${firstError(result.problems)}`, 422, result.problems);
+  throw new Refusal(code, `${subject} cannot be played: ${firstError(result.problems)}`, { problems: result.problems });
 }
 
 export function quoted(text: string): string {

@@ -53,11 +53,7 @@ export class Uploads {
 
   private async keep({ entry, source }: Passed, totalBytesMax: number): Promise<void> {
     if (await this.parts.archive.keepUpload(refOf(entry), source, totalBytesMax)) return;
-    throw new Refusal(
-      "upload/no-room",
-      `this server keeps at most ${totalBytesMax} bytes of uploads, and is full`,
-      507,
-    );
+    throw new Refusal("upload/no-room", `this server keeps at most ${totalBytesMax} bytes of uploads, and is full`);
   }
 }
 

@@ -65,13 +65,12 @@ export class Hall {
 
   /** Why the process takes no new room just now. */
   refusalOfRooms(): Refusal | undefined {
-    if (this.draining)
-      return new Refusal("server/stopping", "The server is about to stop, and takes no new rooms.", 503);
+    if (this.draining) return new Refusal("server/stopping", "The server is about to stop, and takes no new rooms.");
     if (this.roomsInUse >= this.options.limits.roomsMax) {
-      return new Refusal("server/full", "The server has all the rooms that it can take. Try again in a while.", 503);
+      return new Refusal("server/full", "The server has all the rooms that it can take. Try again in a while.");
     }
     if (this.isBusy) {
-      return new Refusal("server/full", "The server is too busy for another room. Try again in a while.", 503);
+      return new Refusal("server/full", "The server is too busy for another room. Try again in a while.");
     }
     return undefined;
   }
@@ -80,7 +79,7 @@ export class Hall {
   needConnection(address: string | undefined): void {
     const { connectionsPerAddress } = this.options.limits;
     if (address !== undefined && (this.connections.get(address) ?? 0) >= connectionsPerAddress) {
-      throw new Refusal("limit/connections", `One address may have ${connectionsPerAddress} connections.`, 429);
+      throw new Refusal("limit/connections", `One address may have ${connectionsPerAddress} connections.`);
     }
   }
 

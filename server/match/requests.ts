@@ -5,6 +5,7 @@ import {
   GRACE_TICKS_MAX,
   NAME_LENGTH_MAX,
 } from "../../shared/protocol/messages.js";
+import type { RefusalCode } from "../../shared/protocol/refusals.js";
 import {
   type Action,
   BOT_LEVELS,
@@ -90,7 +91,7 @@ function orEmpty(payload: unknown): unknown {
   return payload === undefined || payload === null || (Array.isArray(payload) && payload.length === 0) ? {} : payload;
 }
 
-export function parse<S extends z.ZodType>(shape: S, payload: unknown, code: string): z.output<S> {
+export function parse<S extends z.ZodType>(shape: S, payload: unknown, code: RefusalCode): z.output<S> {
   const parsed = shape.safeParse(orEmpty(payload));
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;

@@ -9,7 +9,7 @@ const WAITING_MAX = 1000;
 const ANSWER_WAIT_MS = 5000;
 
 function unavailable(message: string): Refusal {
-  return new Refusal("store/unavailable", message, 503);
+  return new Refusal("store/unavailable", message);
 }
 
 /** The database work that clients cause. Only a few calls run at once, so the journal never queues behind a flood. */
