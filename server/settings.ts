@@ -50,6 +50,10 @@ export const SETTINGS = z.strictObject({
     .describe("in a cluster, the name by which the proxy knows this process"),
   secret: secret.optional().describe("signs guest identities; without it, one is made and stored"),
   operatorToken: secret.optional().describe("frees a load test from the limits for one address"),
+  adminToken: secret.optional().describe("turns on the admin API and page, which take it as a bearer token"),
+  gatewayToken: secret.optional().describe("a Lix gateway that shows it is believed about its players' addresses"),
+  lixPort: whole(1, 65535).optional().describe("let Lix's own client connect at this UDP port, usually 22934"),
+  groupHours: whole(1, 100_000).default(24).describe("forget a group after this long unused"),
   retentionDays: whole(1, 100_000).optional().describe("remove matches after this many days, except records"),
   logLevel: z.enum(["silent", "error", "warn", "info", "debug"]).default("info").describe("how much to log"),
   allowedOrigins: list
@@ -73,6 +77,7 @@ export const SETTINGS = z.strictObject({
   uploadTotalBytesMax: whole(0, 2 ** 50)
     .default(256 * MB)
     .describe("the size of all uploads together"),
+  botThreads: whole(1, 64).default(1).describe("threads in which the bots of all rooms think"),
   absentTicks: whole(1, 27_000).default(1800).describe("a color nukes when its players have been gone this long"),
   matchTicksMax: whole(100, 100_000).default(27_000).describe("all colors nuke in this tick"),
   countdownTicks: whole(0, 900).default(45).describe("the countdown before a match starts or goes on"),

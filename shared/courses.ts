@@ -9,6 +9,7 @@ type Kind = typeof lixKind | typeof partyKind;
 type ActionOf<K> = K extends CourseKind<infer A, infer _E> ? A : never;
 type EventOf<K> = K extends CourseKind<infer _A, infer E> ? E : never;
 
+export type KindName = "lix" | "party";
 export type AnyAction = ActionOf<Kind>;
 export type AnyEvent = EventOf<Kind>;
 

@@ -191,7 +191,7 @@ export async function dialSeat(
     const stored = seat.matchId && onResult ? await dialer.api.match(seat.matchId).catch(() => undefined) : undefined;
     if (stored) {
       const { matchId, finalTick, solvedTick, standings } = stored;
-      onResult?.({ matchId, finalTick, ...(solvedTick !== undefined && { solvedTick }), standings });
+      onResult?.({ matchId, finalTick, ending: "played", ...(solvedTick !== undefined && { solvedTick }), standings });
     }
     return dialRoom((await dialer.api.roomByCode(seat.code)).roomId);
   }

@@ -160,7 +160,9 @@ export class Netcode {
     else this.fire(type, payload);
   }
 
-  private readonly handlers: { [Type in Exclude<keyof Notices, "chat" | "moved">]: (body: Notices[Type]) => void } = {
+  private readonly handlers: {
+    [Type in Exclude<keyof Notices, "chat" | "moved" | "notice" | "lastResult">]: (body: Notices[Type]) => void;
+  } = {
     seat: ({ lastSeq = 0 }) => {
       this.seated = true;
       this.outbox.rejoin(lastSeq);

@@ -12,14 +12,14 @@ import {
   splitCode,
   withCode,
 } from "../../shared/protocol/messages.js";
-import { isRefusalCode } from "../../shared/protocol/refusals.js";
+import { MATCHMAKE_OPTIONS, type MatchmakeOptions as RoomOptions } from "../../shared/protocol/requests.js";
 import { routeTo } from "../cluster/address.js";
 import type { Membership } from "../cluster/membership.js";
 import type { Admission } from "../match/gated-room.js";
 import { newGroup } from "../match/group.js";
 import type { Hall } from "../match/hall.js";
 import { allListings, type Listing, publicRooms, roomOfCode } from "../match/listing.js";
-import { parse, ROOM_OPTIONS, type RoomOptions } from "../match/requests.js";
+import { parse } from "../match/requests.js";
 import { keysOf, newSeatToken, withTicket } from "../match/seat-keys.js";
 import type { RoomPlan } from "../match/setup.js";
 import { Refusal } from "../refusal.js";
@@ -118,7 +118,7 @@ export function roomRoutes({ settings, hall, store, membership }: RoomRouteOptio
     const { method, target } = request.params;
     const caller = await pacedCaller(request);
     await ownTurn();
-    const options = parse(ROOM_OPTIONS, request.body, "options/invalid");
+    const options = parse(MATCHMAKE_OPTIONS, request.body, "options/invalid");
     const admission = await admit(options, caller);
     const auth: AuthContext = { ip: request.ip, headers: new Headers(), req: admission };
     let reservation: Reservation;
@@ -184,8 +184,7 @@ export function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (!(error instanceof Error)) return undefined;
   const told = splitCode(error.message);
-  if (told && isRefusalCode(told.code))
-    return new Refusal(told.code, told.message, { status: ErrorCode.MATCHMAKE_UNHANDLED });
+  if (told) return new Refusal(told.code, told.message, { status: ErrorCode.MATCHMAKE_UNHANDLED });
   if ("code" in error && error.code === ErrorCode.MATCHMAKE_INVALID_CRITERIA) {
     return new Refusal("room/unknown", "No lobby is open.", { status: error.code });
   }

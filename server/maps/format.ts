@@ -1,8 +1,9 @@
+import type { KindName } from "../../shared/courses.js";
 import type { CourseMap, MapInfo, Problem, Recording } from "../../shared/race/index.js";
 
 /** All that a map is made from. Its hash covers just this, and it is stored with each match. */
 export interface MapSource {
-  readonly kind: string;
+  readonly kind: KindName;
   readonly file: Uint8Array;
   /** The images and definition files that it uses, by path below `images`, with the extension. */
   readonly tiles: Readonly<Record<string, Uint8Array>>;
@@ -46,7 +47,7 @@ export interface Verdict {
 
 /** The files of one kind of course. Every method is synchronous and may be slow: a server calls them in a worker. */
 export interface MapFormat {
-  readonly kind: string;
+  readonly kind: KindName;
   /** Lower case, with the dot. */
   readonly mapExtensions: readonly string[];
   /** Endings of names that have one of those extensions and yet are no maps. */

@@ -1,4 +1,5 @@
 import type { ChatLine } from "../../shared/protocol/messages.js";
+import { tagOf } from "../../shared/protocol/tag.js";
 import {
   type BotLevel,
   type Handicap,
@@ -172,8 +173,14 @@ export class Group {
     for (const member of this.people) member.ready = false;
   }
 
-  say({ name, color, spectator }: Member, text: string): ChatLine {
-    const line = { id: (this.chat.at(-1)?.id ?? 0) + 1, name, color: spectator ? "" : color, text };
+  say({ id, guest, name, color, spectator }: Member, text: string): ChatLine {
+    const line: ChatLine = {
+      tag: tagOf(guest ?? id),
+      id: (this.chat.at(-1)?.id ?? 0) + 1,
+      name,
+      color: spectator ? "" : color,
+      text,
+    };
     this.chat = [...this.chat, line].slice(-CHAT_LINES_KEPT);
     return line;
   }

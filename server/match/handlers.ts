@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { REQUESTS, type RequestBody, type RequestType } from "../../shared/protocol/requests.js";
 import { Refusal } from "../refusal.js";
 import type { Member } from "./group.js";
 import type { Match } from "./match.js";
-import { parse, REQUESTS, type RequestBody, type RequestType } from "./requests.js";
+import { parse } from "./requests.js";
 import type { Run } from "./run.js";
 
 type Handler<T extends RequestType> = (match: Match, sender: Member, body: RequestBody<T>) => void | Promise<void>;
@@ -34,7 +35,7 @@ function changeTerms(match: Match, sender: Member, terms: Partial<Pick<Member, "
   match.changed();
 }
 
-const HANDLERS: { [T in RequestType]: Handler<T> } = {
+const HANDLERS: { [T in RequestType]?: Handler<T> } = {
   ping(match, sender, { sent }) {
     match.audience.tell(sender.id, "pong", match.run?.pong(sent) ?? { sent, clock: 0, rate: 0 });
   },
@@ -140,5 +141,5 @@ export function handleRequest<T extends RequestType>(
   payload: unknown,
 ): Promise<void> | undefined {
   const body = parse(REQUESTS[type], payload, "message/malformed") as RequestBody<T>;
-  return HANDLERS[type](match, sender, body) ?? undefined;
+  return HANDLERS[type]?.(match, sender, body) ?? undefined;
 }

@@ -1,5 +1,6 @@
 import { COURSE_KINDS, courseKind } from "../../shared/courses.js";
 import type { MatchResult, Phase, Rejected } from "../../shared/protocol/messages.js";
+import { isRequestType } from "../../shared/protocol/requests.js";
 import { NUKE, TICKS_PER_SECOND } from "../../shared/race/index.js";
 import type { LoadedMap } from "../maps/loaded-map.js";
 import { Refusal } from "../refusal.js";
@@ -8,7 +9,7 @@ import { Audience, type Outlet, Pace, type View } from "./audience.js";
 import { Group, type Member, type Newcomer, PLAYERS_MAX, type SavedGroup } from "./group.js";
 import { handleRequest } from "./handlers.js";
 import type { MatchHeader, MatchLog, SavedMatch } from "./journal.js";
-import { isRequestType, parseInput, seqOf } from "./requests.js";
+import { parseInput, seqOf } from "./requests.js";
 import { Run } from "./run.js";
 import type { MatchServices, RoomNotes, RoomRules } from "./setup.js";
 

@@ -259,7 +259,12 @@ export class Run {
   private announce(): void {
     const { inputs: _, solvedTick, ...outcome } = this.play.outcome;
     const { header, audience, onResult } = this.setup;
-    this.result = { matchId: header.matchId, ...outcome, ...(solvedTick !== undefined && { solvedTick }) };
+    this.result = {
+      matchId: header.matchId,
+      ending: "played",
+      ...outcome,
+      ...(solvedTick !== undefined && { solvedTick }),
+    };
     this.anchor = { tick: outcome.finalTick, at: 0 };
     onResult(this.result);
     this.enter("finished");

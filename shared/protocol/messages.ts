@@ -1,4 +1,8 @@
-import type { Action, BotLevel, Lineup, PlayerColor, Standing } from "../race/index.js";
+import type { KindName } from "../courses.js";
+import type { Action, Lineup, PlayerColor, Standing } from "../race/index.js";
+import { isRefusalCode, type RefusalCode } from "./refusals.js";
+
+export type { CreateOptions, HandicapWish, JoinOptions, Requests } from "./requests.js";
 
 /** Rises when a replica of one release would no longer agree with the server of the next. */
 export const PROTOCOL_VERSION = 1;
@@ -12,55 +16,13 @@ export const GRACE_TICKS_MAX = 8;
 export const STAMP_LEAD_TICKS_MAX = 15;
 export const NAME_LENGTH_MAX = 32;
 export const CHAT_LENGTH_MAX = 300;
+export const PLAYLIST_LENGTH_MAX = 20;
 
-export type Phase = "lobby" | "countdown" | "running" | "paused" | "finished";
+export const PHASES = ["lobby", "countdown", "running", "paused", "finished"] as const;
+export type Phase = (typeof PHASES)[number];
 
-/** A handicap as a client asks for it. Fractions are written `2/3`, and a part left out is no handicap. */
-export interface HandicapWish {
-  readonly lix?: string;
-  readonly skills?: string;
-  readonly delay?: number;
-  readonly score?: string;
-}
-
-export interface CreateOptions {
-  /** A map's id. */
-  readonly map?: string;
-  readonly private?: boolean;
-  readonly grace?: number;
-  /** A time trial. */
-  readonly solo?: boolean;
-}
-
-export interface JoinOptions {
-  readonly name?: string;
-  readonly color?: PlayerColor;
-  readonly handicap?: HandicapWish;
-  readonly spectator?: boolean;
-  readonly view?: "replica" | "thin";
-  /** The token of a seat to come back to. */
-  readonly seat?: string;
-  /** The token of a guest identity. */
-  readonly identity?: string;
-  readonly protocol?: number;
-}
-
-/** What a client may send besides inputs. */
-export interface Requests {
-  ready: { readonly ready: boolean };
-  color: { readonly color: PlayerColor };
-  handicap: HandicapWish;
-  spectate: { readonly spectator: boolean };
-  chat: { readonly text: string };
-  ping: { readonly sent: number };
-  snapshot: { readonly desync?: boolean };
-  rematch: { readonly map?: string };
-  map: { readonly map: string };
-  addBot: { readonly level?: BotLevel; readonly color?: PlayerColor };
-  kick: { readonly player: string };
-  moveToSpectators: { readonly player: string };
-  end: Record<string, never>;
-}
+/** Whether a match was played out, or who cut it short. `limit` is the server: the match was too long or too costly. */
+export type Ending = "played" | "host" | "admin" | "limit";
 
 export interface Accepted {
   readonly seq?: number;
@@ -68,7 +30,7 @@ export interface Accepted {
 }
 
 export interface Rejected {
-  readonly code: string;
+  readonly code: RefusalCode;
   readonly message: string;
   readonly seq?: number;
 }
@@ -79,14 +41,39 @@ export interface MatchResult {
   /** In a time trial that was solved, the tick in which it was. */
   readonly solvedTick?: number;
   readonly standings: readonly Standing[];
+  readonly ending: Ending;
+  /** If the match counted. */
+  readonly ratings?: readonly RatingChange[];
+  /** After the last map of a playlist: the table of the evening, best first. */
+  readonly evening?: readonly EveningRow[];
+}
+
+export interface RatingChange {
+  readonly playerId: string;
+  readonly before: number;
+  readonly after: number;
+  readonly provisional: boolean;
+}
+
+/** One player's matches of a playlist. */
+export interface EveningRow {
+  readonly name: string;
+  readonly tag: string;
+  readonly color: PlayerColor;
+  readonly wins: number;
+  readonly points: number;
+  readonly rank: number;
 }
 
 export interface ChatLine {
   /** Rises by one for each line of the group, through all its rematches. */
   readonly id: number;
   readonly name: string;
+  readonly tag: string;
+  /** Absent without an identity. */
+  readonly playerId?: string;
   /** Empty for a spectator. */
-  readonly color: string;
+  readonly color: PlayerColor | "";
   readonly text: string;
 }
 
@@ -96,7 +83,7 @@ export type WireInput = readonly [tick: number, player: number, action: Action];
 /** All that a replica needs to follow the match from here. */
 export interface Snapshot {
   readonly matchId: string;
-  readonly kind: string;
+  readonly kind: KindName;
   readonly mapHash: string;
   readonly lineup: Lineup;
   /** The receiver's player number. Absent for a spectator. */
@@ -129,6 +116,10 @@ export interface Notices {
   result: MatchResult;
   /** The group has gone on to a rematch. The same seat token holds there. */
   moved: { readonly roomId: string };
+  /** A line for everyone to read: from an operator, of a coming stop, or of a new host. */
+  notice: { readonly text: string };
+  /** In a lobby: the result of the group's round before. */
+  lastResult: MatchResult;
 }
 
 /** Why the server closed a socket for good. After any other close code, come back with the seat token. */
@@ -138,18 +129,19 @@ export const FINAL_CLOSES = {
   "room/closed": { code: 4102, message: "The room has closed." },
   "room/failed": { code: 4103, message: "The room stopped on an error in the server." },
   "client/flood": { code: 4104, message: "This client sent too much, or something unreadable." },
-} as const;
+  "player/banned": { code: 4105, message: "You have been banned from this server." },
+} as const satisfies Partial<Record<RefusalCode, unknown>>;
 
 export type FinalClose = keyof typeof FINAL_CLOSES;
 
 /** Colyseus passes on only an error's message, so a refusal's code travels in front of it. */
-export function withCode(code: string, message: string): string {
+export function withCode(code: RefusalCode, message: string): string {
   return `${code}: ${message}`;
 }
 
-export function splitCode(text: string): { code: string; message: string } | undefined {
+export function splitCode(text: string): { code: RefusalCode; message: string } | undefined {
   const [, code, message] = /^([a-z]+\/[a-z-]+): (.*)$/s.exec(text) ?? [];
-  return code === undefined ? undefined : { code, message };
+  return isRefusalCode(code) ? { code, message } : undefined;
 }
 
 /** Without the characters that look alike when read aloud from a screen: 0 and O, 1, I and L. */

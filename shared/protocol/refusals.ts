@@ -85,6 +85,7 @@ export const REFUSALS = {
   "http/failed": final(500, "The server failed to answer. Its log says why."),
 
   "link/unreachable": passing(503, "From the SDK: no lixrace server answers."),
+  "link/down": passing(503, "From the SDK: the connection is down just now."),
   "link/closed": final(410, "From the SDK: this client has left the room."),
   "map/unreadable": final(422, "From the SDK: the map or the snapshot that came cannot be read."),
 } as const satisfies Record<string, RefusalKind>;

@@ -1,4 +1,7 @@
 import { type SchemaType, schema, t } from "@colyseus/schema";
+import type { KindName } from "../courses.js";
+import type { BotLevel, OvertimeState, PlayerColor } from "../race/index.js";
+import type { Phase } from "./messages.js";
 
 // Generated clients decode fields by their order: add new ones at the end, and never remove one.
 
@@ -7,7 +10,7 @@ export const MapState = schema(
     id: t.string().default(""),
     title: t.string().default(""),
     author: t.string().default(""),
-    kind: t.string().default(""),
+    kind: t.string<KindName>().default("lix"),
     hash: t.string().default(""),
     botsKnowRoute: t.boolean().default(false),
   },
@@ -29,15 +32,17 @@ export type HandicapState = SchemaType<typeof HandicapState>;
 export const PlayerState = schema(
   {
     name: t.string().default(""),
-    color: t.string().default(""),
+    color: t.string<PlayerColor | "">().default(""),
     spectator: t.boolean().default(false),
     ready: t.boolean().default(false),
     connected: t.boolean().default(false),
     host: t.boolean().default(false),
     bot: t.boolean().default(false),
-    botLevel: t.string().default(""),
+    botLevel: t.string<BotLevel | "">().default(""),
     handicap: t.ref(HandicapState),
     wins: t.uint16().default(0),
+    playerId: t.string().default(""),
+    tag: t.string().default(""),
   },
   "PlayerState",
 );
@@ -66,14 +71,14 @@ export const ExitState = schema({ colors: t.array("string"), open: t.boolean().d
 export type ExitState = SchemaType<typeof ExitState>;
 
 export const OvertimeStatus = schema(
-  { state: t.string().default("idle"), ticksLeft: t.uint32().default(0) },
+  { state: t.string<OvertimeState>().default("idle"), ticksLeft: t.uint32().default(0) },
   "OvertimeStatus",
 );
 export type OvertimeStatus = SchemaType<typeof OvertimeStatus>;
 
 export const MatchState = schema(
   {
-    phase: t.string().default("lobby"),
+    phase: t.string<Phase>().default("lobby"),
     map: t.ref(MapState),
     tick: t.uint32().default(0),
     players: t.map(PlayerState),
@@ -91,6 +96,14 @@ export const MatchState = schema(
     pauseReason: t.string().default(""),
     checksumTick: t.uint32().default(0),
     checksum: t.uint32().default(0),
+    locked: t.boolean().default(false),
+    barred: t.map("string"),
+    reserved: t.boolean().default(false),
+    playlist: t.array("string"),
+    playlistPlayed: t.uint8().default(0),
+    rated: t.boolean().default(false),
+    unratedReason: t.string().default(""),
+    botSearch: t.uint8().default(100),
   },
   "MatchState",
 );
