@@ -1,5 +1,4 @@
 import type { Generated, Kysely, RawBuilder } from "kysely";
-import type { KindName } from "../../../shared/courses.js";
 
 /** libsql reads a blob as an `ArrayBuffer`. */
 type Bytes = Uint8Array | ArrayBuffer;
@@ -13,7 +12,7 @@ export type Visibility = "listed" | "private" | "load-test";
 export interface Tables {
   schema_version: { version: number };
   settings: { name: string; value: string };
-  maps: { hash: string; ref: Json; kind: KindName; file: Bytes; upload_bytes: number | null; wanted_at: number };
+  maps: { hash: string; ref: Json; kind: string; file: Bytes; upload_bytes: number | null; wanted_at: number };
   tiles: { hash: string; file: Bytes };
   map_tiles: { map_hash: string; position: number; path: Json; tile_hash: string };
   leases: { match_id: string; room_id: string; epoch: number; tick: number; expires_at: number };

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import type { KindName } from "../../../shared/courses.js";
 import type { MapRef } from "../../../shared/protocol/http.js";
 import type { MapSource } from "../../maps/format.js";
 import { digest } from "../../maps/hash.js";
@@ -100,5 +101,5 @@ export async function findMap({ db }: Session, hash: string): Promise<{ ref: Map
   if (!map) return undefined;
   // Copied, because pg's small buffers are views of one pool, all of which would go to the other thread.
   const tiles = Object.fromEntries(rows.map(({ name, file }) => [JSON.parse(name), new Uint8Array(file)]));
-  return { ref: JSON.parse(map.name), source: { kind: map.kind, file: new Uint8Array(map.file), tiles } };
+  return { ref: JSON.parse(map.name), source: { kind: map.kind as KindName, file: new Uint8Array(map.file), tiles } };
 }
