@@ -130,6 +130,7 @@ export const FINAL_CLOSES = {
   "room/failed": { code: 4103, message: "The room stopped on an error in the server." },
   "client/flood": { code: 4104, message: "This client sent too much, or something unreadable." },
   "player/banned": { code: 4105, message: "You have been banned from this server." },
+  "room/full": { code: 4106, message: "The room cannot send this map's views to so many spectators." },
 } as const satisfies Partial<Record<RefusalCode, unknown>>;
 
 export type FinalClose = keyof typeof FINAL_CLOSES;
