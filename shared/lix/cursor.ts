@@ -27,7 +27,7 @@ const CURSOR_REACH_PIXELS = 12;
 
 /** The number of the team's lix that a click would go to (LA11, LA12). */
 export function lixUnderCursor(world: WorldState, team: number, cursor: Cursor): number | undefined {
-  const { grid } = world.stage;
+  const { grid } = world.compiled;
   const reach = CURSOR_REACH_PIXELS / (cursor.zoom ?? 1);
   const [x, y] = [wrapped(cursor.x, grid.width, grid.torusX), wrapped(cursor.y, grid.height, grid.torusY)];
   let best: { number: number; merits: number[] } | undefined;

@@ -24,7 +24,7 @@ export function lastFiring(world: WorldState, gadget: FiringGadget, index: numbe
 }
 
 export function aTrapIsBusy(world: WorldState): boolean {
-  return world.stage.level.traps.some(({ busyTicks }, index) => {
+  return world.compiled.level.traps.some(({ busyTicks }, index) => {
     const firedTick = lastFiring(world, "trap", index);
     return firedTick !== NEVER && world.race.tick < firedTick + busyTicks;
   });
@@ -40,7 +40,7 @@ function isInside(lix: Lix, { trigger }: Gadget): boolean {
 
 /** LG5. */
 function meetTraps(lix: Lix): void {
-  const { traps } = lix.world.stage.level;
+  const { traps } = lix.world.compiled.level;
   for (let index = 0; index < traps.length; index++) {
     if (!isInside(lix, traps[index]) || !tryToFire(lix, "trap", index, traps[index].busyTicks)) continue;
     lix.die("trap", Activity.nothing);
@@ -50,7 +50,7 @@ function meetTraps(lix: Lix): void {
 
 /** LG6. */
 function meetFlingers(lix: Lix): void {
-  const { catapults, steam } = lix.world.stage.level;
+  const { catapults, steam } = lix.world.compiled.level;
   for (let index = 0; index < catapults.length; index++) {
     const catapult = catapults[index];
     if (isInside(lix, catapult) && tryToFire(lix, "catapult", index, catapult.busyTicks)) addFlingOf(catapult, lix);
@@ -82,14 +82,14 @@ function tryToFire(lix: Lix, gadget: FiringGadget, index: number, busyTicks: num
 }
 
 function firingSlot(world: WorldState, gadget: FiringGadget, index: number): number {
-  return gadget === "trap" ? index : world.stage.level.traps.length + index;
+  return gadget === "trap" ? index : world.compiled.level.traps.length + index;
 }
 
 /** Nothing drops, flies or climbs straight into a goal, and a blocker stays outside (LG8). */
 function meetGoals(lix: Lix): void {
-  const { race, stage } = lix.world;
+  const { race, compiled } = lix.world;
   if (!(isOnItsFeet(lix) || isIn(WORKERS, lix.activity)) || !race.exitsAreOpen) return;
-  const entered = race.setup.exitOwners.flatMap((_, goal) => (isInside(lix, stage.level.goals[goal]) ? [goal] : []));
+  const entered = race.setup.exitOwners.flatMap((_, goal) => (isInside(lix, compiled.level.goals[goal]) ? [goal] : []));
   if (entered.length === 0) return;
   lix.become(Activity.exiter);
   const scorers = race.enterExits(lix.team, entered).map((team) => race.setup.teams[team].color);

@@ -1,5 +1,6 @@
 export type { Assign, Facing, LixAction } from "./actions.js";
 export { ACTIVITIES, type ActivityName } from "./activities.js";
+export type { LevelOutline } from "./compiled-level.js";
 export type { Cursor } from "./cursor.js";
 export type { DeathCause, FiringGadget, LixEvent } from "./events.js";
 export type { GadgetContent, LixMapContent } from "./files/content.js";
@@ -10,7 +11,6 @@ export { AIR, EARTH, type Level, type Rectangle, STEEL } from "./level.js";
 export type { LixState } from "./lix-state.js";
 export { LixMap } from "./map.js";
 export { FACING_SKILLS, INFINITE, SKILLS, type Skill } from "./skills.js";
-export type { LevelOutline } from "./stage.js";
 export type { TerrainView } from "./terrain/terrain.js";
 export { type LixVerdict, verifyLix } from "./verifier.js";
 export { LixWorld } from "./world.js";

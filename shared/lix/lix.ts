@@ -21,8 +21,8 @@ export class Lix extends LixRecord {
 
   constructor(readonly world: WorldState) {
     super(world.records);
-    this.grid = world.stage.grid;
-    this.marks = world.stage.marks;
+    this.grid = world.compiled.grid;
+    this.marks = world.compiled.marks;
     this.ground = world.terrain.solid;
   }
 

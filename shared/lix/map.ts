@@ -2,10 +2,10 @@ import type { CourseMap, MapInfo } from "../race/course.js";
 import { type Lineup, setUpRace } from "../race/lineup.js";
 import { TICKS_PER_SECOND } from "../race/race.js";
 import type { LixAction } from "./actions.js";
+import { type CompiledLevel, type LevelOutline, packLevel, unpackLevel } from "./compiled-level.js";
 import type { LixEvent } from "./events.js";
 import type { Level } from "./level.js";
 import { SKILLS } from "./skills.js";
-import { type LevelOutline, packStage, type Stage, unpackStage } from "./stage.js";
 import { WorldState } from "./state.js";
 import type { TerrainView } from "./terrain/terrain.js";
 import { LixWorld } from "./world.js";
@@ -20,14 +20,14 @@ export class LixMap implements CourseMap<LixAction, LixEvent> {
   /** The terrain before any lix has changed it. */
   readonly terrain: TerrainView;
   private readonly packed: Uint8Array;
-  private readonly stage: Stage;
+  private readonly compiled: CompiledLevel;
 
   /** From a level, or far more quickly from what `pack` gave. Those bytes must not change afterward. */
   constructor(source: Level | Uint8Array) {
-    this.packed = ArrayBuffer.isView(source) ? source : packStage(source);
-    this.stage = unpackStage(this.packed);
-    this.level = this.stage.level;
-    this.terrain = this.stage.firstTerrain;
+    this.packed = ArrayBuffer.isView(source) ? source : packLevel(source);
+    this.compiled = unpackLevel(this.packed);
+    this.level = this.compiled.level;
+    this.terrain = this.compiled.firstTerrain;
     const { title, author, intendedPlayers, hatches, goals, overtimeSeconds, required } = this.level;
     if (hatches.length === 0) throw new RangeError("a level needs a hatch");
     this.info = {
@@ -42,11 +42,11 @@ export class LixMap implements CourseMap<LixAction, LixEvent> {
   }
 
   start(lineup: Lineup): LixWorld {
-    return new LixWorld(this, WorldState.start(this.stage, setUpRace(this.info, lineup)));
+    return new LixWorld(this, WorldState.start(this.compiled, setUpRace(this.info, lineup)));
   }
 
   restore(lineup: Lineup, serialized: Uint8Array): LixWorld {
-    return new LixWorld(this, WorldState.restore(this.stage, setUpRace(this.info, lineup), serialized));
+    return new LixWorld(this, WorldState.restore(this.compiled, setUpRace(this.info, lineup), serialized));
   }
 
   pack(): Uint8Array {

@@ -13,7 +13,7 @@ const ONE_COLOR_IDLE_TICKS_MAX = 4500;
 export const MATCH_IDLE_TICKS_MAX = 27_000;
 
 /** One color ends `solved`, `failed` or in a `timeout`; several end `finished` or in a `timeout`. */
-export type Outcome = "solved" | "failed" | "finished" | "timeout";
+export type PlaybackEnd = "solved" | "failed" | "finished" | "timeout";
 
 /** Runs a recording as far as Lix's verifier would. */
 export class Playback {
@@ -42,7 +42,7 @@ export class Playback {
   }
 
   /** Undefined while it goes on (VF3, VF4, TK8). */
-  get outcome(): Outcome | undefined {
+  get outcome(): PlaybackEnd | undefined {
     const { race } = this.world;
     if (race.solvedTick !== undefined) return "solved";
     if (!this.hasOneColor && this.world.isOver) return "finished";

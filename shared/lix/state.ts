@@ -2,11 +2,11 @@ import { scaleCount } from "../race/handicap.js";
 import type { RaceSetup } from "../race/lineup.js";
 import { Race } from "../race/race.js";
 import { joinSections, mix, SectionReader } from "./bytes.js";
+import type { CompiledLevel } from "./compiled-level.js";
 import type { LixEvent } from "./events.js";
 import { Lix } from "./lix.js";
 import { RECORD_LENGTH } from "./lix-record.js";
 import { INFINITE, SKILLS, type Skill } from "./skills.js";
-import type { Stage } from "./stage.js";
 import { goalMark } from "./terrain/marks.js";
 import { TerrainQueue } from "./terrain/queue.js";
 import type { Terrain } from "./terrain/terrain.js";
@@ -44,7 +44,7 @@ export class WorldState {
   private events: LixEvent[] | undefined = undefined;
 
   private constructor(
-    readonly stage: Stage,
+    readonly compiled: CompiledLevel,
     readonly race: Race,
     readonly counts: Counts,
     /** Every lix that can ever spawn, in lix order. */
@@ -61,13 +61,13 @@ export class WorldState {
   }
 
   /** SU1 and SU3. */
-  static start(stage: Stage, setup: RaceSetup): WorldState {
-    return WorldState.fresh(stage, Race.start(setup, setup.teams.length === 1 ? SINGLE_PLAYER_START_TICK : 0));
+  static start(compiled: CompiledLevel, setup: RaceSetup): WorldState {
+    return WorldState.fresh(compiled, Race.start(setup, setup.teams.length === 1 ? SINGLE_PLAYER_START_TICK : 0));
   }
 
-  static restore(stage: Stage, setup: RaceSetup, serialized: Uint8Array): WorldState {
+  static restore(compiled: CompiledLevel, setup: RaceSetup, serialized: Uint8Array): WorldState {
     const sections = new SectionReader(serialized, SAVE_VERSION, "the saved Lix world");
-    const world = WorldState.fresh(stage, Race.restore(setup, sections.next(Int32Array)));
+    const world = WorldState.fresh(compiled, Race.restore(setup, sections.next(Int32Array)));
     const misfit = (): RangeError => new RangeError("the saved Lix world has another map or lineup");
     for (const name of COUNT_NAMES) {
       const saved = sections.next(Int32Array);
@@ -83,8 +83,8 @@ export class WorldState {
     return world;
   }
 
-  private static fresh(stage: Stage, race: Race): WorldState {
-    const { initial, skills, traps, catapults } = stage.level;
+  private static fresh(compiled: CompiledLevel, race: Race): WorldState {
+    const { initial, skills, traps, catapults } = compiled.level;
     const { teams } = race.setup;
     const counts: Counts = {
       waiting: teams.map(({ handicap }) => scaleCount(initial, handicap.lix)),
@@ -99,7 +99,7 @@ export class WorldState {
     const firstRecords = [0];
     for (const [team, count] of counts.waiting.entries()) firstRecords.push(firstRecords[team] + count * RECORD_LENGTH);
     const records = new Int16Array(firstRecords[teams.length]);
-    return new WorldState(stage, race, counts, records, firstRecords, stage.firstTerrain.snapshot());
+    return new WorldState(compiled, race, counts, records, firstRecords, compiled.firstTerrain.snapshot());
   }
 
   clone(): WorldState {
@@ -112,15 +112,15 @@ export class WorldState {
       firedTick: firedTick.slice(),
       firedTeams: firedTeams.slice(),
     };
-    const { stage, race, records, firstRecords, terrain } = this;
-    return new WorldState(stage, race.clone(), counts, records.slice(), firstRecords, terrain.snapshot());
+    const { compiled, race, records, firstRecords, terrain } = this;
+    return new WorldState(compiled, race.clone(), counts, records.slice(), firstRecords, terrain.snapshot());
   }
 
   serialize(): Uint8Array {
     return joinSections(SAVE_VERSION, [
       ...this.numberLists().map((list) => Int32Array.from(list)),
       ...this.spawnedRecords(),
-      this.terrain.saveChanges(this.stage.firstTerrain),
+      this.terrain.saveChanges(this.compiled.firstTerrain),
     ]);
   }
 

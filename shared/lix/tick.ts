@@ -8,10 +8,10 @@ import { isAboutToStrike } from "./jobs/batter.js";
 import { becomeFaller } from "./jobs/faller.js";
 import { JOBS } from "./jobs/index.js";
 import { burnFuse, lightFuse } from "./jobs/ploder.js";
-import { stroll } from "./jobs/stroll.js";
+import { walkFastPath } from "./jobs/walker-fast-path.js";
 import type { Lix } from "./lix.js";
 import { Field, Flag, RECORD_LENGTH } from "./lix-record.js";
-import { callRoll, type LixList, roster } from "./roster.js";
+import { fillPasses, type LixList, passes } from "./passes.js";
 import type { WorldState } from "./state.js";
 
 const { ACTIVITY, FLAGS, FUSE } = Field;
@@ -27,13 +27,13 @@ export function runTick(world: WorldState, inputs: readonly Input<LixAction>[]):
   for (const input of inputs) applyInput(world, input);
   if (world.race.timeIsUp) runNuke(world);
   spawn(world);
-  callRoll(world);
+  fillPasses(world);
   if (runFirstPass(world.actor)) applyFlings(world);
   world.queue.apply();
-  runPass(world.actor, roster.blockers, BLOCKERS);
-  runPass(world.actor, roster.removers, REMOVERS);
+  runPass(world.actor, passes.blockers, BLOCKERS);
+  runPass(world.actor, passes.removers, REMOVERS);
   world.queue.apply();
-  runPass(world.actor, roster.adders, ADDERS);
+  runPass(world.actor, passes.adders, ADDERS);
   world.queue.apply();
   runPeacefulPass(world);
 }
@@ -66,7 +66,7 @@ function runNuke(world: WorldState): void {
 /** SP1 to SP6. */
 function spawn(world: WorldState): void {
   const { counts, race } = world;
-  const { level } = world.stage;
+  const { level } = world.compiled;
   for (let team = 0; team < world.teamCount; team++) {
     const { hatches, handicap } = race.setup.teams[team];
     const number = counts.spawned[team];
@@ -94,7 +94,7 @@ function withinRecord(coordinate: number): number {
 
 /** Step 5. Returns whether any flinger acted. */
 function runFirstPass(lix: Lix): boolean {
-  const { places, length } = roster.fusesAndBatters;
+  const { places, length } = passes.fusesAndBatters;
   let flingerActed = false;
   for (let i = 0; i < length; i++) {
     lix.load(places[i]);
@@ -108,7 +108,7 @@ function runFirstPass(lix: Lix): boolean {
 }
 
 function applyFlings({ records, actor: lix }: WorldState): void {
-  const { places, length } = roster.everyone;
+  const { places, length } = passes.everyone;
   for (let i = 0; i < length; i++) {
     if ((records[places[i] + FLAGS] & FLUNG) === 0) continue;
     applyFling(lix.load(places[i]));
@@ -126,8 +126,8 @@ function runPass(lix: Lix, { places, length }: LixList, activities: ActivitySet)
 
 /** Whoever has not acted by now is peaceful. */
 function runPeacefulPass(world: WorldState): void {
-  stroll(world, roster.everyone, roster.peaceful);
-  const { places, length } = roster.peaceful;
+  walkFastPath(world, passes.everyone, passes.peaceful);
+  const { places, length } = passes.peaceful;
   for (let i = 0; i < length; i++) act(world.actor.load(places[i]));
 }
 

@@ -5,7 +5,7 @@ import { standings } from "../race/standings.js";
 import type { LixAction } from "./actions.js";
 import { stateHash, TerrainHasher } from "./hashes.js";
 import type { LixMap } from "./map.js";
-import { MATCH_IDLE_TICKS_MAX, type Outcome, Playback } from "./playback.js";
+import { MATCH_IDLE_TICKS_MAX, Playback, type PlaybackEnd } from "./playback.js";
 
 const CHECKPOINT_INTERVAL_TICKS = 100;
 
@@ -47,7 +47,7 @@ export function verifyLix(map: LixMap, recording: Recording<LixAction>): LixVerd
   return { ok, summary, columns: { ...columns, ...ending, checkpoints } };
 }
 
-function judgeProof(race: Race, verdict: Outcome): LixVerdict {
+function judgeProof(race: Race, verdict: PlaybackEnd): LixVerdict {
   const saved = race.points(0);
   const required = race.setup.requiredPoints;
   return {
@@ -57,7 +57,7 @@ function judgeProof(race: Race, verdict: Outcome): LixVerdict {
   };
 }
 
-function judgeMatch(race: Race, outcome: Outcome, milestones: Milestones): LixVerdict {
+function judgeMatch(race: Race, outcome: PlaybackEnd, milestones: Milestones): LixVerdict {
   const { teams } = race.setup;
   const ok = outcome === "finished";
   const ranking = standings(race)

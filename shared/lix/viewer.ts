@@ -41,7 +41,7 @@ export class LixViewer implements Viewer {
 }
 
 function viewOf(world: WorldState, before?: WorldState): LixView {
-  const { level, firstTerrain } = world.stage;
+  const { level, firstTerrain } = world.compiled;
   const view: LixView = { tick: world.race.tick, lix: encodeLix(world, before) };
   const terrain = patchesBetween(before?.terrain ?? firstTerrain, world.terrain);
   const traps = firingsSince(world, before, "trap", level.traps.length);

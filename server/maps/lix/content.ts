@@ -1,8 +1,8 @@
-import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/files/bitmap.js";
 import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import type { GadgetContent, GadgetSheet, LixMapContent } from "../../../shared/lix/files/content.js";
 import { ofKind, toHatch, toTrap } from "../../../shared/lix/files/gadgets.js";
 import type { GadgetPlacement } from "../../../shared/lix/files/layout.js";
+import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/files/raster.js";
 import type { GadgetTile } from "../../../shared/lix/files/tiles.js";
 import { type Level, STEEL } from "../../../shared/lix/level.js";
 import { encodePng } from "./png.js";

@@ -3,7 +3,7 @@ import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import { levelColumns } from "../../../shared/lix/files/columns.js";
 import type { GadgetKind } from "../../../shared/lix/files/definition.js";
 import { ofKind } from "../../../shared/lix/files/gadgets.js";
-import { outlineLevel } from "../../../shared/lix/files/level-text.js";
+import { summarizeLevel } from "../../../shared/lix/files/level-text.js";
 import { readReplay } from "../../../shared/lix/files/replay-reader.js";
 import { writeReplay } from "../../../shared/lix/files/replay-writer.js";
 import { TileIndex } from "../../../shared/lix/files/tile-index.js";
@@ -45,9 +45,9 @@ export const lixFormat: MapFormat = {
 
 /** Counts hatches and goals by their names. A definition could change a tile's kind, but none of Lix's does so. */
 function describe(file: Uint8Array): MapInfo | undefined {
-  const outline = outlineLevel(file);
-  if (!outline) return undefined;
-  const { settings, tileCounts } = outline;
+  const summary = summarizeLevel(file);
+  if (!summary) return undefined;
+  const { settings, tileCounts } = summary;
   const countOf = (suffix: RegExp): number =>
     [...tileCounts].reduce((sum, [name, count]) => (suffix.test(name.trimEnd()) ? sum + count : sum), 0);
   return {

@@ -1,4 +1,4 @@
-import { blankPicture, type Picture } from "../../../shared/lix/files/bitmap.js";
+import { blankPicture, type Picture } from "../../../shared/lix/files/raster.js";
 import type { Rectangle } from "../../../shared/lix/level.js";
 
 const GLYPH_WIDTH = 5;

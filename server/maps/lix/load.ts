@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { type BuiltLevel, buildLevel } from "../../../shared/lix/files/build-level.js";
 import { area } from "../../../shared/lix/files/geometry.js";
-import { outlineLevel } from "../../../shared/lix/files/level-text.js";
+import { summarizeLevel } from "../../../shared/lix/files/level-text.js";
 import { Budget, enforce, LIMITS } from "../../../shared/lix/files/limits.js";
 import { plainText } from "../../../shared/lix/files/lines.js";
 import { Report } from "../../../shared/lix/files/report.js";
@@ -35,7 +35,7 @@ function indexOf({ paths }: TileFiles): TileIndex {
 
 export function gatherTiles(file: Uint8Array, available: TileFiles): MapSource {
   const index = indexOf(available);
-  const names = [...(outlineLevel(file)?.tileCounts.keys() ?? [])];
+  const names = [...(summarizeLevel(file)?.tileCounts.keys() ?? [])];
   const found = new Set(names.flatMap((name) => index.find(name)));
   const paths = [...found].flatMap(({ image, definition }) => (definition ? [image, definition] : [image]));
   const tiles: Record<string, Uint8Array> = {};

@@ -1,6 +1,6 @@
 import { inflateSync } from "node:zlib";
 import { PNG } from "pngjs";
-import { blankPicture, type Picture, rgba } from "../../../shared/lix/files/bitmap.js";
+import { blankPicture, type Picture, rgba } from "../../../shared/lix/files/raster.js";
 
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 const HEADER_END = 33;

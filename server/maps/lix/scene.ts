@@ -1,17 +1,17 @@
-import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/files/bitmap.js";
 import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import type { GadgetKind } from "../../../shared/lix/files/definition.js";
 import { frameCorner } from "../../../shared/lix/files/frames.js";
 import { ofKind } from "../../../shared/lix/files/gadgets.js";
 import type { Space } from "../../../shared/lix/files/geometry.js";
-import type { GadgetTile, Group, Placement } from "../../../shared/lix/files/tiles.js";
+import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/files/raster.js";
+import type { GadgetTile, Placement, TileGroup } from "../../../shared/lix/files/tiles.js";
 
 /** From back to front (TL30). */
 export const DRAWING_ORDER: readonly GadgetKind[] = ["hatch", "goal", "water", "fire", "trap", "steam", "catapult"];
 
 /** The terrain in its tiles' colors (TL29). */
 export function drawLand({ level, terrainList }: BuiltLevel): Picture {
-  const groupPictures = new Map<Group, Picture>();
+  const groupPictures = new Map<TileGroup, Picture>();
 
   function draw(placements: readonly Placement[], space: Space): Picture {
     const picture = blankPicture(space.width, space.height);

@@ -1,6 +1,6 @@
-import { blankPicture, blend, type Picture, paint, rgba } from "../../../shared/lix/files/bitmap.js";
 import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import { overlap, type Point, wrapPoint } from "../../../shared/lix/files/geometry.js";
+import { blankPicture, blend, type Picture, paint, rgba } from "../../../shared/lix/files/raster.js";
 import type { Level, Rectangle } from "../../../shared/lix/level.js";
 import { seat } from "../../../shared/race/index.js";
 import { drawPlate, fill } from "./lettering.js";

@@ -1,5 +1,4 @@
 import type { Level } from "../level.js";
-import { blankShape, paint } from "./bitmap.js";
 import { checkLevel } from "./checks.js";
 import { listGadgets } from "./gadgets.js";
 import { chargePainting } from "./groups.js";
@@ -7,6 +6,7 @@ import { type GadgetPlacement, Layout } from "./layout.js";
 import { parseLevel } from "./level-text.js";
 import { Budget } from "./limits.js";
 import { resolveNoOverwrite } from "./no-overwrite.js";
+import { blankMask, paint } from "./raster.js";
 import type { Report } from "./report.js";
 import { TileFinder, type TileSupply } from "./tile-finder.js";
 import type { Placement } from "./tiles.js";
@@ -27,8 +27,8 @@ export function buildLevel(file: Uint8Array, supply: TileSupply, report: Report)
   const terrainList = resolveNoOverwrite(layout.terrain, settings, budget);
   chargePainting(terrainList, budget);
 
-  const map = blankShape(settings.width, settings.height);
-  for (const placement of terrainList) paint(map, placement.tile.shape, placement, settings);
+  const map = blankMask(settings.width, settings.height);
+  for (const placement of terrainList) paint(map, placement.tile.mask, placement, settings);
   const level = { ...settings, ...listGadgets(layout.gadgets, settings), terrain: map.pixels };
   checkLevel(level, layout, report);
   return { level, terrainList, gadgets: layout.gadgets, hasMissingTiles: layout.hasMissingTiles };

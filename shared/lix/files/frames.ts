@@ -1,5 +1,5 @@
-import type { Picture } from "./bitmap.js";
 import type { Point } from "./geometry.js";
+import type { Picture } from "./raster.js";
 
 /** How a gadget's image divides into frames (TL7 to TL10). */
 export interface Frames {

@@ -1,10 +1,10 @@
-import { blankShape, paint, solidBox } from "./bitmap.js";
 import { area, boundingBox, type Point } from "./geometry.js";
 import { type Budget, LIMITS } from "./limits.js";
-import { fullBox, type Group, type Placement } from "./tiles.js";
+import { blankMask, paint, solidBox } from "./raster.js";
+import { fullBox, type Placement, type TileGroup } from "./tiles.js";
 
 export interface BuiltGroup {
-  readonly group: Group;
+  readonly group: TileGroup;
   /** Of its solid pixels, among the members' own coordinates. */
   readonly corner: Point;
 }
@@ -17,23 +17,23 @@ export function buildGroup(members: readonly Placement[], budget: Budget, line: 
   budget.charge(LIMITS.groupPixels, area(bounds), line);
   chargePainting(members, budget);
 
-  const plane = blankShape(bounds.width, bounds.height);
-  for (const member of seenFrom(bounds, members)) paint(plane, member.tile.shape, member);
+  const plane = blankMask(bounds.width, bounds.height);
+  for (const member of seenFrom(bounds, members)) paint(plane, member.tile.mask, member);
   const solid = solidBox(plane);
   if (area(solid) === 0) return undefined;
 
-  const shape = blankShape(solid.width, solid.height);
-  paint(shape, plane, { x: -solid.x, y: -solid.y });
+  const mask = blankMask(solid.width, solid.height);
+  paint(mask, plane, { x: -solid.x, y: -solid.y });
   const corner = { x: bounds.x + solid.x, y: bounds.y + solid.y };
   const depth = 1 + members.reduce((deepest, { tile }) => Math.max(deepest, tile.type === "group" ? tile.depth : 0), 0);
   return {
-    group: { type: "group", shape, solidBox: { ...solid, x: 0, y: 0 }, members: seenFrom(corner, members), depth },
+    group: { type: "group", mask, solidBox: { ...solid, x: 0, y: 0 }, members: seenFrom(corner, members), depth },
     corner,
   };
 }
 
 export function chargePainting(placements: readonly Placement[], budget: Budget): void {
-  for (const { tile, line } of placements) budget.charge(LIMITS.pixelsDrawn, area(tile.shape), line);
+  for (const { tile, line } of placements) budget.charge(LIMITS.pixelsDrawn, area(tile.mask), line);
 }
 
 function seenFrom(origin: Point, members: readonly Placement[]): Placement[] {

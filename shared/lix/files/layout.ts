@@ -5,7 +5,7 @@ import { type Budget, enforce, LIMITS } from "./limits.js";
 import { quote, type Report } from "./report.js";
 import type { TextSetting } from "./settings.js";
 import type { TileFinder } from "./tile-finder.js";
-import type { GadgetTile, Group, Placement, TerrainTile } from "./tiles.js";
+import type { GadgetTile, Placement, TerrainTile, TileGroup } from "./tiles.js";
 
 export interface GadgetPlacement extends Point {
   readonly name: string;
@@ -20,7 +20,7 @@ export class Layout {
   readonly terrain: Placement[] = [];
   readonly gadgets: GadgetPlacement[] = [];
   /** Undefined for a group with no solid pixel. */
-  private readonly groups = new Map<string, Group | undefined>();
+  private readonly groups = new Map<string, TileGroup | undefined>();
   private open?: { readonly name: string; readonly line: number; readonly members: Placement[] };
   private placesEmptyGroupAsTile = false;
 
@@ -93,7 +93,7 @@ export class Layout {
     }
   }
 
-  private placeTerrain(tile: TerrainTile | Group, tileLine: TileLine): void {
+  private placeTerrain(tile: TerrainTile | TileGroup, tileLine: TileLine): void {
     const { modifiers, line, space } = tileLine;
     const { x, y } = this.open ? tileLine : wrapPoint(tileLine, space);
     const [flipped, dark, noOverwrite] = ["f", "d", "n"].map((letter) => countOf(letter, modifiers) % 2 === 1);

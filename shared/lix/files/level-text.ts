@@ -27,7 +27,7 @@ export interface LevelText {
   readonly statements: readonly Statement[];
 }
 
-export interface LevelOutline {
+export interface LevelSummary {
   readonly settings: LevelSettings;
   /** How often each tile name is placed. */
   readonly tileCounts: ReadonlyMap<string, number>;
@@ -53,7 +53,7 @@ export function parseLevel(file: Uint8Array, report: Report): LevelText {
 }
 
 /** A quick reading that skips positions and problems. Undefined if nothing in the file belongs to a level. */
-export function outlineLevel(file: Uint8Array): LevelOutline | undefined {
+export function summarizeLevel(file: Uint8Array): LevelSummary | undefined {
   const unheard = new Report("level");
   const settings = new SettingsReader();
   const tileCounts = new Map<string, number>();

@@ -1,12 +1,12 @@
 import type { Problem } from "../../race/problem.js";
 import { EARTH, type Rectangle, STEEL } from "../level.js";
-import { blankShape, type Picture, type Shape, type Stroke, solidBox } from "./bitmap.js";
 import { type Definition, type GadgetSuffix, readDefinition } from "./definition.js";
 import { type Frames, findFrames } from "./frames.js";
+import { blankMask, type Mask, type Picture, type Stroke, solidBox } from "./raster.js";
 import { Report } from "./report.js";
 
 interface Solid {
-  readonly shape: Shape;
+  readonly mask: Mask;
   readonly solidBox: Rectangle;
 }
 
@@ -15,9 +15,9 @@ export interface TerrainTile extends Solid {
   readonly picture: Picture;
 }
 
-export interface Group extends Solid {
+export interface TileGroup extends Solid {
   readonly type: "group";
-  /** Placed from the corner of the cropped shape. */
+  /** Placed from the corner of the cropped mask. */
   readonly members: readonly Placement[];
   /** 1 for a group of plain tiles. */
   readonly depth: number;
@@ -30,7 +30,7 @@ export interface GadgetTile extends Definition {
 }
 
 export interface Placement extends Required<Stroke> {
-  readonly tile: TerrainTile | Group;
+  readonly tile: TerrainTile | TileGroup;
   readonly noOverwrite: boolean;
   readonly line: number;
 }
@@ -51,8 +51,8 @@ export function isTileSuffix(suffix: string): suffix is TileSuffix {
 /** The picture's transparent pixels must be 0 (TL5). */
 export function makeTile(suffix: TileSuffix, picture: Picture, definitionFile?: Uint8Array): MadeTile {
   if (suffix === "" || suffix === "S") {
-    const shape = shapeOf(picture, suffix === "S" ? STEEL : EARTH);
-    return { tile: { type: "terrain", picture, shape, solidBox: solidBox(shape) }, problems: [] };
+    const mask = maskOf(picture, suffix === "S" ? STEEL : EARTH);
+    return { tile: { type: "terrain", picture, mask, solidBox: solidBox(mask) }, problems: [] };
   }
   const report = new Report("tile");
   const frames = findFrames(picture);
@@ -60,21 +60,21 @@ export function makeTile(suffix: TileSuffix, picture: Picture, definitionFile?: 
   return { tile: definition && { type: "gadget", picture, frames, ...definition }, problems: report.problems() };
 }
 
-function shapeOf({ width, height, pixels }: Picture, material: number): Shape {
-  const shape = blankShape(width, height);
-  for (let index = 0; index < pixels.length; index++) if (pixels[index] !== 0) shape.pixels[index] = material;
-  return shape;
+function maskOf({ width, height, pixels }: Picture, material: number): Mask {
+  const mask = blankMask(width, height);
+  for (let index = 0; index < pixels.length; index++) if (pixels[index] !== 0) mask.pixels[index] = material;
+  return mask;
 }
 
 /** The rectangle of the turned image. */
-export function fullBox({ tile: { shape }, x, y, turns }: Placement): Rectangle {
-  const [width, height] = turns % 2 === 0 ? [shape.width, shape.height] : [shape.height, shape.width];
+export function fullBox({ tile: { mask }, x, y, turns }: Placement): Rectangle {
+  const [width, height] = turns % 2 === 0 ? [mask.width, mask.height] : [mask.height, mask.width];
   return { x, y, width, height };
 }
 
 /** The rectangle around the turned image's solid pixels. */
 export function tightBox({ tile, x, y, flipped, turns }: Placement): Rectangle {
-  let { width, height } = tile.shape;
+  let { width, height } = tile.mask;
   let box = tile.solidBox;
   if (flipped) box = { ...box, y: height - box.y - box.height };
   for (let turn = 0; turn < turns; turn++) {

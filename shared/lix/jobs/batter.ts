@@ -2,7 +2,7 @@ import { Activity } from "../activities.js";
 import { addFling } from "../fling.js";
 import type { Lix } from "../lix.js";
 import { Flag } from "../lix-record.js";
-import { affectOthers } from "../roster.js";
+import { affectOthers } from "../passes.js";
 import { becomeFaller } from "./faller.js";
 import { becomeWalker } from "./walker.js";
 

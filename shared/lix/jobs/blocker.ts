@@ -1,7 +1,7 @@
 import { BLOCKABLE, isIn } from "../activities.js";
 import type { Lix } from "../lix.js";
 import { Flag } from "../lix-record.js";
-import { affectOthers } from "../roster.js";
+import { affectOthers } from "../passes.js";
 import { becomeFaller } from "./faller.js";
 import { becomeWalker } from "./walker.js";
 

@@ -2,7 +2,7 @@ import { Activity } from "../activities.js";
 import { addFling } from "../fling.js";
 import type { Lix } from "../lix.js";
 import { Flag } from "../lix-record.js";
-import { affectOthers } from "../roster.js";
+import { affectOthers } from "../passes.js";
 import { EXPLOSION, IMPLOSION } from "../terrain/shapes.js";
 
 /** With several colors, a fuse goes off in the tick after it has reached this. With one, it goes off at once. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { decodePng } from "../../../../server/maps/lix/png.js";
-import { rgba } from "../../../../shared/lix/files/bitmap.js";
+import { rgba } from "../../../../shared/lix/files/raster.js";
 import { chunk, headerChunk, rawPng } from "./kit.js";
 
 const pair = { width: 2, height: 1 };

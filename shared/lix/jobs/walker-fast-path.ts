@@ -1,6 +1,6 @@
 import { Activity } from "../activities.js";
 import { Field, Flag, HAS_ACTED } from "../lix-record.js";
-import type { LixList } from "../roster.js";
+import type { LixList } from "../passes.js";
 import type { WorldState } from "../state.js";
 
 // V8 folds a module's own constants into its code, but not imported ones.
@@ -24,10 +24,14 @@ const maskIfZero = (count: number): number => (count - 1) >> 31;
  * from blockers, gadgets and the map's edges. Such a stride affects no other lix, so all can be taken in one tight loop,
  * right in the records and chunks. Every other lix is put into `rest`, unchanged, to act by the rules in full.
  */
-export function stroll({ records, terrain, stage }: WorldState, { places, length }: LixList, rest: LixList): void {
-  const { width, height, chunksAcross } = stage.grid;
+export function walkFastPath(
+  { records, terrain, compiled }: WorldState,
+  { places, length }: LixList,
+  rest: LixList,
+): void {
+  const { width, height, chunksAcross } = compiled.grid;
   const { chunks } = terrain.solid;
-  const { pageOfChunk } = stage.marks;
+  const { pageOfChunk } = compiled.marks;
   const restPlaces = rest.places;
   let restLength = 0;
   for (let i = 0; i < length; i++) {

@@ -9,7 +9,7 @@ import { Terrain } from "./terrain/terrain.js";
 export type LevelOutline = Omit<Level, "terrain">;
 
 /** All of a map that never changes, in the form that the physics read. */
-export interface Stage {
+export interface CompiledLevel {
   readonly level: LevelOutline;
   readonly grid: Grid;
   readonly marks: Marks;
@@ -18,8 +18,8 @@ export interface Stage {
 
 const PACK_VERSION = 1;
 
-/** Does all the work that grows with the map's area, so that `unpackStage` has none left. */
-export function packStage(level: Level): Uint8Array {
+/** Does all the work that grows with the map's area, so that `unpackLevel` has none left. */
+export function packLevel(level: Level): Uint8Array {
   const { terrain, ...outline } = level;
   const grid = new Grid(level);
   const solid = packBitmap(grid, terrain, EARTH);
@@ -29,8 +29,8 @@ export function packStage(level: Level): Uint8Array {
   return joinSections(PACK_VERSION, [json, solid.indexes, solid.words, steel.indexes, steel.words, pageOfChunk, pages]);
 }
 
-/** The stage points into the bytes, so they must not change afterward. */
-export function unpackStage(packed: Uint8Array): Stage {
+/** The result points into the bytes, so they must not change afterward. */
+export function unpackLevel(packed: Uint8Array): CompiledLevel {
   const sections = new SectionReader(packed, PACK_VERSION, "the packed Lix map");
   const level: LevelOutline = JSON.parse(new TextDecoder().decode(sections.next(Uint8Array)));
   const grid = new Grid(level);

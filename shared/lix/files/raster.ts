@@ -2,18 +2,18 @@ import type { Rectangle } from "../level.js";
 import { type Point, type Space, spansOnAxis } from "./geometry.js";
 
 /** Pixels row by row. 0 is always air, or transparent. */
-export interface Bitmap<Pixels extends Uint8Array | Uint32Array = Uint8Array | Uint32Array> {
+export interface Raster<Pixels extends Uint8Array | Uint32Array = Uint8Array | Uint32Array> {
   readonly width: number;
   readonly height: number;
   readonly pixels: Pixels;
 }
 
 /** `AIR`, `EARTH` or `STEEL` for each pixel. */
-export type Shape = Bitmap<Uint8Array>;
+export type Mask = Raster<Uint8Array>;
 /** Each pixel as `rgba` makes it. */
-export type Picture = Bitmap<Uint32Array>;
+export type Picture = Raster<Uint32Array>;
 
-/** Where and how one bitmap is painted on another (LF20). */
+/** Where and how one raster is painted on another (LF20). */
 export interface Stroke extends Point {
   readonly flipped?: boolean;
   /** Quarter turns clockwise, 0 to 3, after the flip. */
@@ -31,7 +31,7 @@ export function rgba(red: number, green: number, blue: number, alpha = 255): num
   return (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
 }
 
-export function blankShape(width: number, height: number): Shape {
+export function blankMask(width: number, height: number): Mask {
   return { width, height, pixels: new Uint8Array(width * height) };
 }
 
@@ -40,7 +40,7 @@ export function blankPicture(width: number, height: number): Picture {
 }
 
 /** Paints the source's solid pixels, or erases them if the stroke is dark (TL24 to TL27). */
-export function paint<B extends Bitmap>(target: B, source: B, stroke: Stroke, wrapping = FLAT): void {
+export function paint<B extends Raster>(target: B, source: B, stroke: Stroke, wrapping = FLAT): void {
   const { origin, across, down, width, height } = orient(source, stroke);
   const columns = spansOnAxis(stroke.x, width, target.width, wrapping.torusX);
   const paintRun = stroke.dark ? eraseRun : target.pixels instanceof Uint8Array ? copyRun : blendRun;
@@ -54,9 +54,9 @@ export function paint<B extends Bitmap>(target: B, source: B, stroke: Stroke, wr
   }
 }
 
-/** The turned bitmap's size, and how to walk the original so as to read the turned one (TL24). */
+/** The turned raster's size, and how to walk the original so as to read the turned one (TL24). */
 function orient(
-  { width, height }: Bitmap,
+  { width, height }: Raster,
   { flipped, turns = 0 }: Stroke,
 ): { origin: number; across: number; down: number; width: number; height: number } {
   const lastRow = (height - 1) * width;
@@ -68,7 +68,7 @@ function orient(
   return walk;
 }
 
-type Pixels = Bitmap["pixels"];
+type Pixels = Raster["pixels"];
 
 function copyRun(target: Pixels, to: number, source: Pixels, from: number, step: number, length: number): void {
   for (const end = to + length; to < end; to++, from += step) {
@@ -101,7 +101,7 @@ export function blend(over: number, under: number): number {
 }
 
 /** The smallest rectangle around the solid pixels. It has no area if there are none. */
-export function solidBox({ width, height, pixels }: Shape): Rectangle {
+export function solidBox({ width, height, pixels }: Mask): Rectangle {
   let [left, top, right, bottom] = [width, height, 0, 0];
   for (let y = 0; y < height; y++) {
     let first = 0;

@@ -29,7 +29,7 @@ export class LixList {
  * Who takes part in each pass of the present tick. Only an assignment makes a lix a batter, blocker, remover or adder,
  * so none is missed later in the tick. It holds nothing between ticks, which never overlap, so all worlds share it.
  */
-export const roster = {
+export const passes = {
   everyone: new LixList(),
   fusesAndBatters: new LixList(),
   blockers: new LixList(),
@@ -38,13 +38,13 @@ export const roster = {
   peaceful: new LixList(),
 } as const;
 
-const LISTS = Object.values(roster);
+const LISTS = Object.values(passes);
 
-/** Fills the roster, and clears what each lix has noted in the last tick (LM6). */
-export function callRoll(world: WorldState): void {
+/** Fills the passes, and clears what each lix has noted in the last tick (LM6). */
+export function fillPasses(world: WorldState): void {
   const { records } = world;
   for (const list of LISTS) list.clear(records.length / STRIDE);
-  const { places } = roster.everyone;
+  const { places } = passes.everyone;
   let length = 0;
   for (let team = 0; team < world.teamCount; team++) {
     const end = world.endOfRecords(team);
@@ -58,14 +58,14 @@ export function callRoll(world: WorldState): void {
       if (((ACTING_EARLY >> activity) & 1) !== 0 || fuse > 0) enlistEarly(at, activity, fuse);
     }
   }
-  roster.everyone.length = length;
+  passes.everyone.length = length;
 }
 
 function enlistEarly(at: number, activity: number, fuse: number): void {
-  if (fuse > 0 || activity === Activity.batter) roster.fusesAndBatters.add(at);
-  if (isIn(BLOCKERS, activity)) roster.blockers.add(at);
-  else if (isIn(REMOVERS, activity)) roster.removers.add(at);
-  else if (isIn(ADDERS, activity)) roster.adders.add(at);
+  if (fuse > 0 || activity === Activity.batter) passes.fusesAndBatters.add(at);
+  if (isIn(BLOCKERS, activity)) passes.blockers.add(at);
+  else if (isIn(REMOVERS, activity)) passes.removers.add(at);
+  else if (isIn(ADDERS, activity)) passes.adders.add(at);
 }
 
 /**
@@ -73,7 +73,7 @@ function enlistEarly(at: number, activity: number, fuse: number): void {
  * Returns on how many it had an effect.
  */
 export function affectOthers(lix: Lix, reach: number, affect: (lix: Lix, other: Lix) => boolean): number {
-  const { places, length } = roster.everyone;
+  const { places, length } = passes.everyone;
   const { x, y, grid } = lix;
   const { records, target: other } = lix.world;
   const reachAcrossSeamX = grid.width - reach;
