@@ -1,6 +1,6 @@
+import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { useCell } from "./cell.js";
 import { History } from "./history/history.js";
 import { Records } from "./history/records.js";
 import { Home } from "./home/home.js";
@@ -17,7 +17,7 @@ import { explained } from "./words.js";
 
 export function App(): JSX.Element {
   const [error] = useErrorBoundary((thrown) => console.error(thrown));
-  const shown = useCell(route);
+  const shown = useStore(route);
   useEffect(fetchServerInfo, []);
   if (error) return <Crash error={error} />;
   return (

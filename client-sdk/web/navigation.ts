@@ -1,11 +1,11 @@
-import { Cell } from "./cell.js";
+import { atom } from "nanostores";
 import { hashOf, parseRoute, type Screen } from "./route.js";
 
-export const route = new Cell(parseRoute(location.hash));
+export const route = atom(parseRoute(location.hash));
 
 function follow(): void {
   const next = parseRoute(location.hash);
-  if (next.screen !== route.value.screen || next.subject !== route.value.subject) route.set(next);
+  if (next.screen !== route.get().screen || next.subject !== route.get().subject) route.set(next);
 }
 
 addEventListener("hashchange", follow);

@@ -1,30 +1,35 @@
+import { atom, type WritableAtom } from "nanostores";
 import { BOT_LEVELS, type BotLevel, type MatchSummary, NAME_LENGTH_MAX } from "../sdk/index.js";
-import { Cell } from "./cell.js";
 
-/** A cell that the browser keeps, where it allows that. A stored value that does not `fit` is dropped. */
-function kept<T>(name: string, usual: T, fits: (stored: unknown) => boolean): Cell<T> {
-  const key = `lixrace ${name} v1`;
-  const cell = new Cell(usual);
+/** A value that the browser keeps, where it allows that. A stored value that does not `fit` is dropped. */
+export function kept<T>(key: string, usual: T, fits: (stored: unknown) => boolean): WritableAtom<T> {
+  const held = atom(usual);
   try {
     const stored: unknown = JSON.parse(localStorage.getItem(key) ?? "null");
-    if (fits(stored)) cell.set(stored as T);
+    if (fits(stored)) held.set(stored as T);
   } catch {
     // The usual value will do.
   }
-  cell.watch((value) => {
+  held.listen((value) => {
     try {
       localStorage.setItem(key, JSON.stringify(value));
     } catch {
       // It then lasts as long as the page.
     }
   });
-  return cell;
+  return held;
 }
 
-export const playerName = kept("name", "", (name) => typeof name === "string" && name.length <= NAME_LENGTH_MAX);
-export const botLevel = kept<BotLevel>("bot level", "easy", (level) => BOT_LEVELS.includes(level as BotLevel));
-export const showsGhost = kept("ghost", true, (shows) => typeof shows === "boolean");
+export const playerName = kept(
+  "lixrace name v1",
+  "",
+  (name) => typeof name === "string" && name.length <= NAME_LENGTH_MAX,
+);
+export const botLevel = kept<BotLevel>("lixrace bot level v1", "easy", (level) =>
+  BOT_LEVELS.includes(level as BotLevel),
+);
+export const showsGhost = kept("lixrace ghost v1", true, (shows) => typeof shows === "boolean");
 /** The kinds of course whose first-time hint has done its job. */
-export const learnedKinds = kept<readonly string[]>("learned", [], Array.isArray);
+export const learnedKinds = kept<readonly string[]>("lixrace learned v1", [], Array.isArray);
 /** Newest first. The server's history leaves out private matches, so this is the way back to them. */
-export const ownMatches = kept<readonly MatchSummary[]>("matches", [], Array.isArray);
+export const ownMatches = kept<readonly MatchSummary[]>("lixrace matches v1", [], Array.isArray);

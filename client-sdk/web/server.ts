@@ -1,5 +1,5 @@
+import { atom } from "nanostores";
 import { LixraceClient, type ServerInfo } from "../sdk/index.js";
-import { Cell } from "./cell.js";
 
 const INFO_RETRY_MS = 3000;
 
@@ -7,7 +7,7 @@ const INFO_RETRY_MS = 3000;
 export const client = new LixraceClient(new URL(".", location.href).href);
 export const { api } = client;
 
-export const serverInfo = new Cell<ServerInfo | undefined>(undefined);
+export const serverInfo = atom<ServerInfo | undefined>(undefined);
 
 export function fetchServerInfo(): void {
   api.info().then(

@@ -1,8 +1,8 @@
+import { useStore } from "@nanostores/preact";
 import { Download, Film } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { MatchSummary } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { verdictOf } from "../hud/verdict.js";
 import { OpenFile } from "../maps/open-file.js";
 import { Thumbnail } from "../maps/thumbnail.js";
@@ -22,7 +22,7 @@ const SHELVES = [
 ] as const;
 
 export function History(): JSX.Element {
-  const own = useCell(ownMatches);
+  const own = useStore(ownMatches);
   const [chosen, choose] = useState<"public" | "own">();
   const { items, error, more } = usePages("matches", async (before) => {
     const { matches, next } = await api.matches({ before });

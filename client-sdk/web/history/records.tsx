@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { TimeRecord } from "../../sdk/index.js";
 import { MapPicker } from "../maps/map-picker.js";
 import { Thumbnail } from "../maps/thumbnail.js";
-import { startTimeTrial } from "../room/session.js";
+import { startTimeTrial } from "../room/current-room.js";
 import { hashOf } from "../route.js";
 import { api } from "../server.js";
 import { Failure, Waiting } from "../ui/notices.js";

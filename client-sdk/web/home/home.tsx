@@ -1,13 +1,13 @@
 import "./home.css";
+import { useStore } from "@nanostores/preact";
 import { Bot, Lock, Timer, Zap } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Color } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { LixOffer } from "../maps/lix-offer.js";
 import { MapPicker } from "../maps/map-picker.js";
 import { botLevel } from "../preferences.js";
-import { isEntering, openRoom, quickMatch, raceBots, startTimeTrial } from "../room/session.js";
+import { isEntering, openRoom, quickMatch, raceBots, startTimeTrial } from "../room/current-room.js";
 import { BotLevelField, NameField } from "../ui/fields.js";
 import { tint } from "../ui/mark.js";
 import { Page, Wordmark } from "../ui/page.js";
@@ -16,7 +16,7 @@ import { Parade } from "./parade.js";
 
 export function Home(): JSX.Element {
   const [isPicking, setPicking] = useState(false);
-  const isBusy = useCell(isEntering);
+  const isBusy = useStore(isEntering);
   const banner = (
     <div class="hero">
       <Parade />
@@ -38,7 +38,7 @@ export function Home(): JSX.Element {
               icon={<Bot />}
               name="Race bots"
               note="New here? Start with this"
-              onPlay={() => raceBots(botLevel.value)}
+              onPlay={() => raceBots(botLevel.get())}
             >
               <BotLevelField />
             </Mode>

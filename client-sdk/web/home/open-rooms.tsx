@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { parseGroupCode, type RoomEntry } from "../../sdk/index.js";
 import { Thumbnail } from "../maps/thumbnail.js";
-import { joinRoom, openRoom } from "../room/session.js";
+import { joinRoom, openRoom } from "../room/current-room.js";
 import { client } from "../server.js";
 import { Waiting } from "../ui/notices.js";
 import { toast } from "../ui/toasts.js";

@@ -1,8 +1,8 @@
+import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { useCell } from "../cell.js";
 import { route } from "../navigation.js";
-import { session } from "../room/session.js";
+import { currentRoom } from "../room/current-room.js";
 import { Dialog } from "../ui/dialog.js";
 import { Failure, Waiting } from "../ui/notices.js";
 import { droppedFiles } from "./given-files.js";
@@ -14,12 +14,12 @@ const DRAG_SILENCE_MS = 400;
 
 const close = (): void => lastImport.set(undefined);
 
-route.watch(close);
+route.listen(close);
 
 /** Takes maps and replays that are dropped anywhere on the page, and shows what the checker says. */
 export function FileDrop(): JSX.Element | null {
   const isDragging = useFileDrag();
-  const shown = useCell(lastImport);
+  const shown = useStore(lastImport);
   if (isDragging) return <div class="drop-veil">Drop a map, a world or a replay</div>;
   if (!shown) return null;
   if (shown.step === "passed") return <MapDialog map={shown.map} onTake={takerOfMaps()} onClose={close} />;
@@ -31,9 +31,9 @@ export function FileDrop(): JSX.Element | null {
 }
 
 function takerOfMaps(): ((mapId: string) => void) | undefined {
-  const match = session.value?.match;
-  const hostsLobby = route.value.screen === "room" && match?.phase === "lobby" && match.me?.host;
-  return mapTaker.value ?? (hostsLobby ? (mapId) => match.setMap(mapId) : undefined);
+  const match = currentRoom.get()?.match;
+  const hostsLobby = route.get().screen === "room" && match?.phase === "lobby" && match.me?.host;
+  return mapTaker.get() ?? (hostsLobby ? (mapId) => match.setMap(mapId) : undefined);
 }
 
 function useFileDrag(): boolean {

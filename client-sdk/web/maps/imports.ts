@@ -1,5 +1,5 @@
+import { atom } from "nanostores";
 import type { MapDetails, OpenedReplay } from "../../sdk/index.js";
-import { Cell } from "../cell.js";
 import { go } from "../navigation.js";
 import { api } from "../server.js";
 import { type GivenFile, isReplay, packUpload } from "./upload.js";
@@ -10,11 +10,11 @@ export type Import =
   | { readonly step: "passed"; readonly map: MapDetails };
 
 /** What has become of the files that were last given, until the player has seen it. */
-export const lastImport = new Cell<Import | undefined>(undefined);
+export const lastImport = atom<Import | undefined>(undefined);
 /** Set while a map is being picked, so that a dropped one can be the pick. */
-export const mapTaker = new Cell<((mapId: string) => void) | undefined>(undefined);
+export const mapTaker = atom<((mapId: string) => void) | undefined>(undefined);
 /** The replay that was last opened from a file, with a count that tells it from the one before. */
-export const replayFile = new Cell<{ readonly count: number; readonly replay: OpenedReplay } | undefined>(undefined);
+export const replayFile = atom<{ readonly count: number; readonly replay: OpenedReplay } | undefined>(undefined);
 
 /** By the id of its upload, the files that a map came from, and what was last made of them. */
 const sources = new Map<string, { readonly files: readonly GivenFile[]; sent: string; details: MapDetails }>();
@@ -29,12 +29,12 @@ export async function importFiles(given: Promise<readonly GivenFile[]>, what?: "
       return opensReplay ? openReplay(files[0]) : uploadMap(files);
     })
     .catch((error): Import => ({ step: "failed", error }));
-  if (lastImport.value === checking) lastImport.set(outcome);
+  if (lastImport.get() === checking) lastImport.set(outcome);
 }
 
 async function openReplay(file: GivenFile): Promise<undefined> {
   const replay = await api.openReplay(await file.read());
-  replayFile.set({ count: (replayFile.value?.count ?? 0) + 1, replay });
+  replayFile.set({ count: (replayFile.get()?.count ?? 0) + 1, replay });
   go("replay");
 }
 

@@ -1,11 +1,11 @@
+import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
-import { useCell } from "../cell.js";
 import { serverInfo } from "../server.js";
 import { CopyField } from "../ui/copy-field.js";
 
 /** On a server without Lix's own maps, says how to get them. */
 export function LixOffer(): JSX.Element | null {
-  if (useCell(serverInfo)?.hasLixMaps !== false) return null;
+  if (useStore(serverInfo)?.hasLixMaps !== false) return null;
   return (
     <section class="lix-offer">
       <div>

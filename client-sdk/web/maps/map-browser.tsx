@@ -1,9 +1,10 @@
 import "./maps.css";
+import { useStore } from "@nanostores/preact";
 import { Bot, ChevronLeft, ChevronRight, Users } from "lucide-preact";
+import { atom } from "nanostores";
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { type MapEntry, PLAYER_COLORS } from "../../sdk/index.js";
-import { Cell, useCell } from "../cell.js";
 import { api, serverInfo } from "../server.js";
 import { Checkbox, Select } from "../ui/fields.js";
 import { useLoaded } from "../ui/hooks.js";
@@ -23,13 +24,13 @@ const PLAYER_COUNTS = [
 ];
 
 /** Outlasts the browser, so that a host who picks the next map finds the list as it was. */
-const place = new Cell({ search: EVERY_MAP, page: 0 });
+const place = atom({ search: EVERY_MAP, page: 0 });
 
 export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Element {
   const { value: maps, error } = useLoaded("maps", () => api.maps(), { everyMs: MAP_REFRESH_MS });
-  const { search, page: wantedPage } = useCell(place);
+  const { search, page: wantedPage } = useStore(place);
   const top = useRef<HTMLDivElement>(null);
-  const defaultMap = useCell(serverInfo)?.defaultMap;
+  const defaultMap = useStore(serverInfo)?.defaultMap;
   const found = useMemo(
     () => searchMaps(maps ?? [], search).sort((a, b) => Number(b.id === defaultMap) - Number(a.id === defaultMap)),
     [maps, search, defaultMap],

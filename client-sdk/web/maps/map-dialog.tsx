@@ -1,11 +1,11 @@
+import { useStore } from "@nanostores/preact";
 import { Bot, FlaskConical, Lock, Timer, Users } from "lucide-preact";
 import type { JSX } from "preact";
 import { type MapEntry, PLAYER_COLORS, TICKS_PER_SECOND } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { RecordList } from "../history/record-list.js";
 import { go } from "../navigation.js";
 import { botLevel } from "../preferences.js";
-import { isEntering, openRoom, raceBots, startTimeTrial } from "../room/session.js";
+import { isEntering, openRoom, raceBots, startTimeTrial } from "../room/current-room.js";
 import { api } from "../server.js";
 import { MapPreview } from "../stage/index.js";
 import { Dialog } from "../ui/dialog.js";
@@ -66,7 +66,7 @@ function factsOf(map: MapEntry): string[] {
 }
 
 function WaysToPlay({ mapId }: { mapId: string }): JSX.Element {
-  const isBusy = useCell(isEntering);
+  const isBusy = useStore(isEntering);
   const way = (label: string, icon: JSX.Element, play: () => unknown): JSX.Element => (
     <button type="button" class="button" onClick={play}>
       {icon} {label}
@@ -78,7 +78,7 @@ function WaysToPlay({ mapId }: { mapId: string }): JSX.Element {
         <Users /> Open a room
       </button>
       {way("Private room", <Lock />, () => openRoom("private", mapId))}
-      {way("Race bots", <Bot />, () => raceBots(botLevel.value, mapId))}
+      {way("Race bots", <Bot />, () => raceBots(botLevel.get(), mapId))}
       {way("Time trial", <Timer />, () => startTimeTrial(mapId))}
       {way("Playtest", <FlaskConical />, () => go("playtest", mapId))}
     </div>

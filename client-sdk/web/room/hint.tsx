@@ -16,7 +16,7 @@ export function Hint({ match }: { match: Match }): JSX.Element | null {
   const color = ownColor(match);
   const learned = useCell(learnedKinds);
   const [hasAssigned, setAssigned] = useState(false);
-  const dismiss = (): void => learnedKinds.set([...new Set([...learnedKinds.value, kind])]);
+  const dismiss = (): void => learnedKinds.set([...new Set([...learnedKinds.get(), kind])]);
   useEffect(() => match.on("assigned", (event) => event.color === color && setAssigned(true)), [match, color]);
   useEffect(() => match.on("scored", (event) => event.color === color && dismiss()), [match, color]);
   if (!color || learned.includes(kind)) return null;

@@ -1,7 +1,7 @@
+import { useStore } from "@nanostores/preact";
 import { LogOut } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Match, MatchResult } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { hashOf } from "../route.js";
 import { serverInfo, shareableLink } from "../server.js";
 import { CopyField } from "../ui/copy-field.js";
@@ -10,17 +10,17 @@ import { useTitle } from "../ui/hooks.js";
 import { Notice } from "../ui/notices.js";
 import { Wordmark } from "../ui/page.js";
 import { Chat } from "./chat.js";
-import { LinkNotice } from "./link-notice.js";
+import { ConnectionNotice } from "./connection-notice.js";
+import { leaveRoom } from "./current-room.js";
 import { LobbyMap } from "./lobby-map.js";
 import { OwnSeat } from "./own-seat.js";
+import { ReadyBar } from "./ready-bar.js";
 import { Roster } from "./roster.js";
-import { leaveRoom } from "./session.js";
-import { StartLine } from "./start-line.js";
 import { TrialBoard } from "./trial-board.js";
 
 export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchResult }): JSX.Element {
   const { code, solo, isPrivate, round } = match.state;
-  const info = useCell(serverInfo);
+  const info = useStore(serverInfo);
   useTitle(`Room ${code}`);
   return (
     <div class="lobby">
@@ -50,10 +50,10 @@ export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchR
           {solo && <TrialBoard match={match} />}
           <Roster match={match} lastResult={lastResult} />
           <OwnSeat match={match} />
-          <StartLine match={match} />
+          <ReadyBar match={match} />
         </div>
       </main>
-      <LinkNotice match={match} />
+      <ConnectionNotice match={match} />
     </div>
   );
 }

@@ -1,25 +1,25 @@
 import { type Color, inColorOrder, type Match, type PlayerState } from "../../sdk/index.js";
 
-export interface Member {
+export interface RosterEntry {
   readonly id: string;
   readonly player: PlayerState;
 }
 
-export interface ColorGroup {
+export interface Team {
   readonly color: Color;
-  readonly members: readonly Member[];
+  readonly members: readonly RosterEntry[];
 }
 
-export function membersOf(match: Match): Member[] {
+export function membersOf(match: Match): RosterEntry[] {
   return [...match.state.players.entries()].map(([id, player]) => ({ id, player }));
 }
 
-export function spectatorsOf(match: Match): Member[] {
+export function spectatorsOf(match: Match): RosterEntry[] {
   return membersOf(match).filter(({ player }) => player.spectator);
 }
 
 /** The colors in play, each with its players. */
-export function teamsOf(match: Match): ColorGroup[] {
+export function teamsOf(match: Match): Team[] {
   const seated = membersOf(match).filter(({ player }) => !player.spectator);
   return inColorOrder(seated.map(({ player }) => player.color as Color)).map((color) => ({
     color,

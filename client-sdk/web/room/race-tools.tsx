@@ -8,8 +8,8 @@ import { showsGhost } from "../preferences.js";
 import { Confirm } from "../ui/dialog.js";
 import { useHotkeys } from "../ui/hooks.js";
 import { listed } from "../words.js";
+import { leaveRoom, restartTimeTrial } from "./current-room.js";
 import { ownColor, spectatorsOf } from "./members.js";
-import { leaveRoom, restartTimeTrial } from "./session.js";
 
 /** Beyond this round trip, the usual grace no longer covers the way to the server. */
 const SLOW_PING_MS = 300;

@@ -11,8 +11,8 @@ import { matchEvents, Stage } from "../stage/index.js";
 import { useTitle } from "../ui/hooks.js";
 import { titleOf } from "../words.js";
 import { Chat } from "./chat.js";
+import { ConnectionNotice } from "./connection-notice.js";
 import { Hint } from "./hint.js";
-import { LinkNotice } from "./link-notice.js";
 import { ownColor, teamsOf } from "./members.js";
 import { RaceTools } from "./race-tools.js";
 import { Results } from "./results.js";
@@ -57,7 +57,7 @@ export function Race({ match }: { match: Match }): JSX.Element {
         <Chat match={match} floating />
       </Stage>
       {result && <Results match={match} result={result} recordTicks={record?.ticks} />}
-      <LinkNotice match={match} />
+      <ConnectionNotice match={match} />
     </Arena>
   );
 }

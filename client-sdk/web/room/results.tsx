@@ -8,8 +8,8 @@ import { MapPicker } from "../maps/map-picker.js";
 import { hashOf } from "../route.js";
 import { api } from "../server.js";
 import { focusOnMount, useLasting } from "../ui/hooks.js";
+import { leaveRoom, restartTimeTrial } from "./current-room.js";
 import { ownColor, teamsOf } from "./members.js";
-import { leaveRoom, restartTimeTrial } from "./session.js";
 
 /** A player may still be pressing Space or clicking when the match ends, and must not call a rematch by that. */
 const SETTLE_MS = 900;

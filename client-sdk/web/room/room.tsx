@@ -1,21 +1,22 @@
 import "./room.css";
+import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { useCell, useRefresh } from "../cell.js";
+import { useRefresh } from "../ui/hooks.js";
 import { Notice } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { explained } from "../words.js";
-import { Door } from "./door.js";
+import { type CurrentRoom, currentRoom, leaveRoom } from "./current-room.js";
+import { JoinPage } from "./join-page.js";
 import { Lobby } from "./lobby.js";
 import { Race } from "./race.js";
-import { leaveRoom, type Session, session } from "./session.js";
 
 export function Room({ code }: { code: string }): JSX.Element {
-  const present = useCell(session);
-  return present?.code === code ? <Inside session={present} /> : <Door code={code} />;
+  const present = useStore(currentRoom);
+  return present?.code === code ? <Inside currentRoom={present} /> : <JoinPage code={code} />;
 }
 
-function Inside({ session: { match, closedBy, lastResult } }: { session: Session }): JSX.Element {
+function Inside({ currentRoom: { match, closedBy, lastResult } }: { currentRoom: CurrentRoom }): JSX.Element {
   const refresh = useRefresh();
   useLayoutEffect(() => {
     const news = ["state", "confirmed", "chat", "connection", "finished", "closed"] as const;

@@ -8,12 +8,12 @@ import { Confirm } from "../ui/dialog.js";
 import { BotLevelField } from "../ui/fields.js";
 import { Mark, tint } from "../ui/mark.js";
 import { counted, handicapText, runnersOf, scoreText } from "../words.js";
-import { type Member, spectatorsOf, teamsOf } from "./members.js";
+import { type RosterEntry, spectatorsOf, teamsOf } from "./members.js";
 
 export function Roster({ match, lastResult }: { match: Match; lastResult?: MatchResult }): JSX.Element {
   const { solo } = match.state;
   const spectators = spectatorsOf(match);
-  const rows = (members: readonly Member[]): JSX.Element => (
+  const rows = (members: readonly RosterEntry[]): JSX.Element => (
     <ul>
       {members.map((member) => (
         <Row key={member.id} match={match} member={member} />
@@ -27,7 +27,7 @@ export function Roster({ match, lastResult }: { match: Match; lastResult?: Match
         {match.me?.host && !solo && (
           <>
             <BotLevelField />
-            <button type="button" class="button small" onClick={() => match.addBot(botLevel.value)}>
+            <button type="button" class="button small" onClick={() => match.addBot(botLevel.get())}>
               <Bot /> Add bot
             </button>
           </>
@@ -52,7 +52,7 @@ export function Roster({ match, lastResult }: { match: Match; lastResult?: Match
   );
 }
 
-function Row({ match, member: { id, player } }: { match: Match; member: Member }): JSX.Element {
+function Row({ match, member: { id, player } }: { match: Match; member: RosterEntry }): JSX.Element {
   const isMe = id === match.sessionId;
   const handicap = player.spectator ? "" : handicapText(player.handicap, runnersOf(match.state.map.kind));
   return (
@@ -86,7 +86,7 @@ function Readiness({ player }: { player: PlayerState }): JSX.Element {
   );
 }
 
-function HostTools({ match, member: { id, player } }: { match: Match; member: Member }): JSX.Element {
+function HostTools({ match, member: { id, player } }: { match: Match; member: RosterEntry }): JSX.Element {
   const [isAsking, setAsking] = useState(false);
   const tool = (label: string, icon: JSX.Element, use: () => void): JSX.Element => (
     <button type="button" class="button quiet small icon" aria-label={label} title={label} onClick={use}>

@@ -1,7 +1,7 @@
+import { useStore } from "@nanostores/preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
 import { BOT_LEVELS, NAME_LENGTH_MAX } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { botLevel, playerName } from "../preferences.js";
 import { capitalized } from "../words.js";
 
@@ -60,7 +60,9 @@ export function Checkbox({ checked, children, onChange }: CheckboxProps): JSX.El
 
 export function BotLevelField(): JSX.Element {
   const options = BOT_LEVELS.map((level) => [level, capitalized(level)] as const);
-  return <Segments label="Bot level" value={useCell(botLevel)} options={options} onChange={(to) => botLevel.set(to)} />;
+  return (
+    <Segments label="Bot level" value={useStore(botLevel)} options={options} onChange={(to) => botLevel.set(to)} />
+  );
 }
 
 export function NameField({ inputRef }: { inputRef?: (input: HTMLInputElement | null) => void }): JSX.Element {
@@ -74,7 +76,7 @@ export function NameField({ inputRef }: { inputRef?: (input: HTMLInputElement | 
         autocomplete="nickname"
         spellcheck={false}
         maxLength={NAME_LENGTH_MAX}
-        value={useCell(playerName)}
+        value={useStore(playerName)}
         onInput={({ currentTarget }) => playerName.set(currentTarget.value)}
       />
     </label>

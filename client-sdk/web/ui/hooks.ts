@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
 
 export interface Loaded<T> {
   readonly value?: T;
@@ -44,6 +44,11 @@ export function useLoaded<T>(key: string, load: () => Promise<T>, { everyMs, ret
     };
   }, [key, everyMs, retryMs, latest]);
   return loaded.key === key ? loaded : {};
+}
+
+/** Gives a function that draws the component again. */
+export function useRefresh(): () => void {
+  return useReducer<number, void>((count) => count + 1, 0)[1];
 }
 
 export function useLatest<T>(value: T): { readonly current: T } {

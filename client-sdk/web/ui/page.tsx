@@ -1,7 +1,7 @@
+import { useStore } from "@nanostores/preact";
 import type { ComponentChildren, JSX } from "preact";
-import { useCell } from "../cell.js";
 import { route } from "../navigation.js";
-import { WayBack } from "../room/way-back.js";
+import { RejoinBanner } from "../room/rejoin-banner.js";
 import { hashOf, type Screen } from "../route.js";
 import { GuideLink } from "./guide.js";
 import { useTitle } from "./hooks.js";
@@ -30,7 +30,7 @@ interface PageProps {
 
 /** The frame of every screen outside a room. */
 export function Page({ title, banner, children }: PageProps): JSX.Element {
-  const { screen } = useCell(route);
+  const { screen } = useStore(route);
   useTitle(title);
   return (
     <div class="page">
@@ -49,7 +49,7 @@ export function Page({ title, banner, children }: PageProps): JSX.Element {
       </header>
       {banner}
       <main>
-        {screen !== "room" && <WayBack />}
+        {screen !== "room" && <RejoinBanner />}
         {children}
       </main>
     </div>

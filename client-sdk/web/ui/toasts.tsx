@@ -1,17 +1,18 @@
+import { useStore } from "@nanostores/preact";
+import { atom } from "nanostores";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Cell, useCell } from "../cell.js";
 import { explained } from "../words.js";
 
 const SHOWN_MS = 6000;
 const SHOWN_MAX = 3;
 
-const toasts = new Cell<readonly { readonly text: string }[]>([]);
+const toasts = atom<readonly { readonly text: string }[]>([]);
 
 export function toast(text: string): void {
   const added = { text };
-  toasts.set([...toasts.value.filter((shown) => shown.text !== text), added].slice(-SHOWN_MAX));
-  setTimeout(() => toasts.set(toasts.value.filter((shown) => shown !== added)), SHOWN_MS);
+  toasts.set([...toasts.get().filter((shown) => shown.text !== text), added].slice(-SHOWN_MAX));
+  setTimeout(() => toasts.set(toasts.get().filter((shown) => shown !== added)), SHOWN_MS);
 }
 
 export function toastError(error: unknown): void {
@@ -19,7 +20,7 @@ export function toastError(error: unknown): void {
 }
 
 export function Toasts(): JSX.Element {
-  const shown = useCell(toasts);
+  const shown = useStore(toasts);
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     // Showing it anew lifts it above a dialog that has opened since.

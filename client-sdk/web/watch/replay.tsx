@@ -11,7 +11,7 @@ import { verdictOf } from "../hud/verdict.js";
 import { replayFile } from "../maps/imports.js";
 import { OpenFile } from "../maps/open-file.js";
 import { go } from "../navigation.js";
-import { session } from "../room/session.js";
+import { currentRoom } from "../room/current-room.js";
 import { hashOf } from "../route.js";
 import { api, serverInfo, shareableLink } from "../server.js";
 import { Stage } from "../stage/index.js";
@@ -95,7 +95,7 @@ function Viewer({ replay, map, matchId }: { replay: OpenedReplay; map: CourseMap
 
 function ViewerTools({ matchId }: { matchId: string }): JSX.Element {
   const [isSharing, setSharing] = useState(false);
-  const present = useCell(session);
+  const present = useCell(currentRoom);
   const link = shareableLink(hashOf("replay", matchId), useCell(serverInfo));
   const close = (): void => (present ? go("room", present.code) : go("history"));
   return (

@@ -1,3 +1,4 @@
+import { atom } from "nanostores";
 import {
   type BotLevel,
   LixraceError,
@@ -6,7 +7,6 @@ import {
   type MatchResult,
   type SavedSeat,
 } from "../../sdk/index.js";
-import { Cell } from "../cell.js";
 import { go, route } from "../navigation.js";
 import { ownMatches, playerName } from "../preferences.js";
 import { api, client } from "../server.js";
@@ -23,7 +23,7 @@ const RESUME_TRIES = 20;
 const RESUME_RETRY_MS = 1000;
 
 /** This tab's stay with one group, through all its rematches. */
-export interface Session {
+export interface CurrentRoom {
   readonly match: Match;
   readonly code: string;
   lastResult?: MatchResult;
@@ -31,21 +31,21 @@ export interface Session {
   closedBy?: Error;
 }
 
-export const session = new Cell<Session | undefined>(undefined);
-export const isEntering = new Cell(false);
+export const currentRoom = atom<CurrentRoom | undefined>(undefined);
+export const isEntering = atom(false);
 
 // Whoever walks out of a lobby must not hold up its start. A seat in a match is kept, as Back is easily hit.
-route.watch(({ screen, subject }) => {
-  const present = session.value;
+route.listen(({ screen, subject }) => {
+  const present = currentRoom.get();
   if (!present || (screen === "room" && subject.toUpperCase() === present.code)) return;
-  if (present.match.phase === "lobby" || present.closedBy) endSession();
+  if (present.match.phase === "lobby" || present.closedBy) giveUpSeat();
 });
 
-export function endSession(): void {
-  const match = session.value?.match;
+export function giveUpSeat(): void {
+  const match = currentRoom.get()?.match;
   if (match?.connection === "connected" && !["lobby", "finished"].includes(match.phase)) resign(match);
   void match?.leave();
-  session.set(undefined);
+  currentRoom.set(undefined);
 }
 
 /** Nobody should have to wait for a color that will not come back. Teammates play on. */
@@ -58,18 +58,18 @@ function resign(match: Match): void {
 
 export function leaveRoom(): void {
   go("home");
-  endSession();
+  giveUpSeat();
 }
 
 /** Goes into the room that `open` gives. A failure is shown to the player, and gives undefined. */
 async function enter(open: (options: MatchOptions) => Promise<Match | undefined>): Promise<Match | undefined> {
-  if (isEntering.value) return undefined;
+  if (isEntering.get()) return undefined;
   isEntering.set(true);
   try {
-    const match = await open({ name: playerName.value.trim() });
+    const match = await open({ name: playerName.get().trim() });
     if (!match) throw new Error("That room has closed.");
-    endSession();
-    session.set(follow(match));
+    giveUpSeat();
+    currentRoom.set(follow(match));
     go("room", match.state.code);
     return match;
   } catch (error) {
@@ -80,8 +80,8 @@ async function enter(open: (options: MatchOptions) => Promise<Match | undefined>
   }
 }
 
-function follow(match: Match): Session {
-  const followed: Session = { match, code: match.state.code, lastResult: match.result };
+function follow(match: Match): CurrentRoom {
+  const followed: CurrentRoom = { match, code: match.state.code, lastResult: match.result };
   match.on("rejected", (rejected) => {
     if (!QUIET_REFUSALS.includes(rejected.code)) toastError(rejected);
   });
@@ -100,7 +100,7 @@ async function keepOwnMatch(matchId: string): Promise<void> {
   const details = await api.match(matchId).catch(() => undefined);
   if (!details) return;
   const { lineup: _lineup, inputs: _inputs, ...summary } = details;
-  const others = ownMatches.value.filter((kept) => kept.matchId !== matchId);
+  const others = ownMatches.get().filter((kept) => kept.matchId !== matchId);
   ownMatches.set([summary, ...others].slice(0, OWN_MATCHES_KEPT));
 }
 
@@ -136,7 +136,8 @@ export async function restartTimeTrial(match: Match): Promise<void> {
 }
 
 export function joinRoom(code: string, spectator: boolean = false): void {
-  if (session.value?.code === code && !session.value.closedBy) go("room", code);
+  const present = currentRoom.get();
+  if (present?.code === code && !present.closedBy) go("room", code);
   else void enter((options) => client.join(code, { ...options, spectator }));
 }
 

@@ -2,13 +2,13 @@ import type { JSX } from "preact";
 import { BOT_LEVELS, type BotLevel, type Match } from "../../sdk/index.js";
 import { focusOnMount, useLasting } from "../ui/hooks.js";
 import { capitalized, listed } from "../words.js";
+import { addRivals } from "./current-room.js";
 import { teamsOf } from "./members.js";
-import { addRivals } from "./session.js";
 
 const ALONE_MS = 10_000;
 
 /** The ready button, and what the start is waiting for. */
-export function StartLine({ match }: { match: Match }): JSX.Element {
+export function ReadyBar({ match }: { match: Match }): JSX.Element {
   const { me, state } = match;
   const seated = teamsOf(match).flatMap(({ members }) => members);
   const people = seated.filter(({ player }) => !player.bot);
@@ -18,7 +18,7 @@ export function StartLine({ match }: { match: Match }): JSX.Element {
   const hasSay = me !== undefined && (!me.spectator || (me.host && people.length === 0));
   const startsAtOnce = state.solo || (people.length <= 1 && state.seating.length > 1);
   return (
-    <section class="start-line" aria-label="Start">
+    <section class="ready-bar" aria-label="Start">
       {offersBots && <BotOffer match={match} />}
       <p role="status">{waitingFor(match)}</p>
       {hasSay && (

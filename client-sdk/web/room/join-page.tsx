@@ -1,7 +1,7 @@
+import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { RoomEntry } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { Thumbnail } from "../maps/thumbnail.js";
 import { hashOf } from "../route.js";
 import { api, client } from "../server.js";
@@ -10,10 +10,10 @@ import { focusOnMount, useLoaded } from "../ui/hooks.js";
 import { Failure, Waiting } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { counted, titleOf } from "../words.js";
-import { isEntering, joinRoom, resumeSeat } from "./session.js";
+import { isEntering, joinRoom, resumeSeat } from "./current-room.js";
 
 /** Where a room's link leads. After a reload, it goes straight back to this tab's seat. */
-export function Door({ code }: { code: string }): JSX.Element {
+export function JoinPage({ code }: { code: string }): JSX.Element {
   const [seat, setSeat] = useState(() => (client.tabSeat?.code === code ? client.tabSeat : undefined));
   useEffect(() => {
     if (seat) void resumeSeat(seat).then(() => setSeat(undefined));
@@ -51,7 +51,7 @@ function Welcome({ code }: { code: string }): JSX.Element {
 }
 
 function Entrance({ room: { code, map, phase, players, solo } }: { room: RoomEntry }): JSX.Element {
-  const isBusy = useCell(isEntering);
+  const isBusy = useStore(isEntering);
   const earlier = client.lastSeat?.code === code ? client.lastSeat : undefined;
   const join = (event: Event): void => {
     event.preventDefault();
