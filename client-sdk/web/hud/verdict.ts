@@ -1,4 +1,4 @@
-import type { Color, Standing } from "../../sdk/index.js";
+import type { Color, MatchResult, Standing } from "../../sdk/index.js";
 import { COLOR_LOOKS } from "../theme.js";
 import { exactTime, listed } from "../words.js";
 
@@ -11,6 +11,18 @@ export interface Entrant {
 interface Outcome {
   readonly standings: readonly Standing[];
   readonly solvedTick?: number;
+}
+
+const ENDING_NOTES = {
+  played: undefined,
+  host: "The host ended this match early.",
+  admin: "An operator ended this match early.",
+  limit: "The server ended this match at its limit.",
+};
+
+/** Undefined for a match that was played out, or of which nobody knows. */
+export function endingNote(ending: MatchResult["ending"] | undefined): string | undefined {
+  return ending && ENDING_NOTES[ending];
 }
 
 /** A match's result in a few words. */

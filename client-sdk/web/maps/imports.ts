@@ -45,6 +45,11 @@ async function uploadMap(files: readonly GivenFile[]): Promise<Import> {
   return { step: "passed", map: details };
 }
 
+/** Whether the page still holds the files of a dropped map. After a reload it does not. */
+export function isFollowed(mapId: string): boolean {
+  return sources.has(mapId);
+}
+
 /** A map as its file is now. One that was dropped is read from disk again, and sent only if it has changed. */
 export async function newestVersion(mapId: string): Promise<MapDetails> {
   const source = sources.get(mapId);

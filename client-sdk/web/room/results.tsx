@@ -1,5 +1,5 @@
 import { Download, Film, Map as MapIcon, RotateCcw } from "lucide-preact";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { type Match, type MatchResult, TICKS_PER_SECOND } from "../../sdk/index.js";
 import { Standings } from "../hud/standings.js";
@@ -17,11 +17,13 @@ const SETTLE_MS = 900;
 interface ResultsProps {
   readonly match: Match;
   readonly result: MatchResult;
+  /** What a time trial has to say of its time. */
+  readonly children?: ComponentChildren;
   /** The time that this trial had to beat. */
   readonly recordTicks?: number;
 }
 
-export function Results({ match, result, recordTicks }: ResultsProps): JSX.Element {
+export function Results({ match, result, recordTicks, children }: ResultsProps): JSX.Element {
   const { solo } = match.state;
   const players = teamsOf(match).flatMap(({ color, members }) =>
     members.map(({ player: { name, wins } }) => ({ name, color, wins })),
@@ -30,7 +32,7 @@ export function Results({ match, result, recordTicks }: ResultsProps): JSX.Eleme
   return (
     <section class="results panel" aria-label="Standings">
       <h2 aria-live="polite">{verdictOf(result, players, solo)}</h2>
-      {solo && <p class="dim">{trialNote(match, result, recordTicks)}</p>}
+      {solo && (children ?? <p class="dim">{trialNote(match, result, recordTicks)}</p>)}
       {!solo && <Standings standings={result.standings} players={players} own={own} />}
       <NextRound match={match} />
       <div class="row">
