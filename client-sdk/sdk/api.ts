@@ -2,7 +2,6 @@ import { LRUCache } from "lru-cache";
 import { courseKind } from "../../shared/courses.js";
 import type {
   GuestIdentity,
-  HttpRefusal,
   MapDetails,
   MapEntry,
   MapFilter,
@@ -17,34 +16,32 @@ import type {
 } from "../../shared/protocol/http.js";
 import { PROTOCOL_VERSION } from "../../shared/protocol/messages.js";
 import type { CourseMap } from "../../shared/race/index.js";
-import { LixraceError } from "./error.js";
-
-const TIMEOUT_MS = 60_000;
+import { asLixraceError, hasCode } from "./error.js";
+import { type Http, segment, segments } from "./http.js";
 
 /** A hash names one content wherever it came from, so all clients of a process share these. */
 const loadedMaps = new LRUCache<string, Promise<CourseMap>>({ max: 8 });
 
-type Query = Readonly<Record<string, string | number | undefined>>;
-
 /** The server's HTTP routes, typed. Every failure is a `LixraceError`. */
 export class Api {
-  constructor(
-    /** Ends in a slash, and may have a path. */
-    readonly baseUrl: string,
-    private readonly operatorToken?: string,
-  ) {}
+  constructor(private readonly http: Http) {}
+
+  /** Ends in a slash, and may have a path. */
+  get baseUrl(): string {
+    return this.http.baseUrl;
+  }
 
   info(): Promise<ServerInfo> {
     return this.get("api/info");
   }
 
   maps(filter: MapFilter = {}): Promise<MapEntry[]> {
-    return this.get("api/maps", { ...filter });
+    return this.get("api/maps", filter);
   }
 
   /** The newest version of a map. */
   map(id: string): Promise<MapDetails> {
-    return this.get(`api/maps/${encodePath(id)}`);
+    return this.get(`api/maps/${segments(id)}`);
   }
 
   /** The files in the server's own map folder that cannot be played, with the checker's reports. */
@@ -57,9 +54,8 @@ export class Api {
   }
 
   /** Has the server read a replay file, so that its map can be fetched and its inputs played. */
-  async openReplay(file: Blob): Promise<OpenedReplay> {
-    const headers = { "content-type": "application/octet-stream" };
-    return (await this.request("api/replays", { method: "POST", headers, body: file })).json();
+  openReplay(file: Blob): Promise<OpenedReplay> {
+    return this.post("api/replays", file);
   }
 
   /** Where one of a map's files is: `map.json` and what that names, or `preview.png`. */
@@ -71,19 +67,21 @@ export class Api {
   loadMap({ kind, hash }: { readonly kind: string; readonly hash: string }): Promise<CourseMap> {
     const cached = loadedMaps.get(hash);
     if (cached) return cached;
-    const loading = this.request(`${contentPath(hash, "pack")}?v=${PROTOCOL_VERSION}`)
-      .then((response) => response.arrayBuffer())
-      .then((packed) => courseKind(kind).unpack(new Uint8Array(packed)));
+    const query = { v: PROTOCOL_VERSION };
+    const loading = this.http
+      .send(contentPath(hash, "pack"), { query }, (response) => response.arrayBuffer())
+      .then((packed) => courseKind(kind).unpack(new Uint8Array(packed)))
+      .catch((error) => Promise.reject(asLixraceError(error, "map/unreadable")));
     loadedMaps.set(hash, loading);
     loading.catch(() => loadedMaps.delete(hash));
     return loading;
   }
 
   /** The `routes` for bots on a map, if it has any. */
-  async routes(hash: string): Promise<string | undefined> {
-    const response = await this.fetch(contentPath(hash, "routes.json"), {});
-    if (response.status === 404) return undefined;
-    return (await refuseUnlessOk(response)).text();
+  routes(hash: string): Promise<string | undefined> {
+    return this.http
+      .send(contentPath(hash, "routes.json"), {}, (response) => response.text())
+      .catch((error) => (hasCode(error, "content/unknown", "map/unknown") ? undefined : Promise.reject(error)));
   }
 
   rooms(): Promise<RoomEntry[]> {
@@ -92,7 +90,7 @@ export class Api {
 
   /** The room that a group's code leads to just now. */
   roomByCode(code: string): Promise<RoomEntry> {
-    return this.get(`api/rooms/${encodeURIComponent(code)}`);
+    return this.get(`api/rooms/${segment(code)}`);
   }
 
   /** Finished matches, newest first. `before` is the last page's `next`. */
@@ -101,11 +99,11 @@ export class Api {
   }
 
   match(matchId: string): Promise<MatchDetails> {
-    return this.get(`api/matches/${encodeURIComponent(matchId)}`);
+    return this.get(`api/matches/${segment(matchId)}`);
   }
 
   replayUrl(matchId: string): string {
-    return `${this.baseUrl}api/matches/${encodeURIComponent(matchId)}/replay`;
+    return `${this.baseUrl}api/matches/${segment(matchId)}/replay`;
   }
 
   /** `map` is a hash or an id, `player` a guest's id, and `after` the `matchId` of the last page's last record. */
@@ -120,43 +118,15 @@ export class Api {
   }
 
   /** Any route that takes and gives JSON. */
-  async post<T>(path: string, body: unknown, timeoutMs: number = TIMEOUT_MS): Promise<T> {
-    const headers = { "content-type": "application/json" };
-    const signal = AbortSignal.timeout(timeoutMs);
-    return (await this.request(path, { method: "POST", headers, body: JSON.stringify(body), signal })).json();
+  post<T>(path: string, body: unknown, timeoutMs?: number): Promise<T> {
+    return this.http.json(path, { method: "POST", body, timeoutMs });
   }
 
-  private async get<T>(path: string, query: Query = {}): Promise<T> {
-    const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, `${value}`]]));
-    return (await this.request(given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path)).json();
+  private get<T>(path: string, query?: object): Promise<T> {
+    return this.http.json(path, { query });
   }
-
-  private async request(path: string, init: RequestInit = {}): Promise<Response> {
-    return refuseUnlessOk(await this.fetch(path, init));
-  }
-
-  private async fetch(path: string, init: RequestInit): Promise<Response> {
-    const headers = new Headers(init.headers);
-    if (this.operatorToken) headers.set("authorization", `Bearer ${this.operatorToken}`);
-    try {
-      return await fetch(this.baseUrl + path, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init, headers });
-    } catch {
-      throw new LixraceError("link/unreachable", `The server at ${this.baseUrl} does not answer.`);
-    }
-  }
-}
-
-function encodePath(path: string): string {
-  return path.split("/").map(encodeURIComponent).join("/");
 }
 
 function contentPath(hash: string, name: string): string {
-  return `api/content/${encodeURIComponent(hash)}/${encodePath(name)}`;
-}
-
-async function refuseUnlessOk(response: Response): Promise<Response> {
-  if (response.ok) return response;
-  const refusal: Partial<HttpRefusal> | null = await response.json().catch(() => null);
-  if (typeof refusal?.code === "string") throw new LixraceError(refusal.code, refusal.message ?? "", refusal.problems);
-  throw new LixraceError("link/unreachable", `${response.url} answered with HTTP status ${response.status}.`);
+  return `api/content/${segment(hash)}/${segments(name)}`;
 }

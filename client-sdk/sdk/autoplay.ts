@@ -1,5 +1,5 @@
 import { courseKind } from "../../shared/courses.js";
-import type { Action, Bot, BotLevel, Color } from "../../shared/race/index.js";
+import type { Action, Bot, BotLevel } from "../../shared/race/index.js";
 import type { Match } from "./match.js";
 
 export interface AutoplayOptions {
@@ -23,7 +23,7 @@ export function autoplay(
   const timer = setInterval(() => {
     if (match.result || match.connection === "closed") clearInterval(timer);
     const course = match.phase === "running" && match.connection === "connected" ? match.predict() : undefined;
-    const color = match.me?.color as Color | "" | undefined;
+    const { color } = match;
     if (!course || !color || course.race.tick <= lastTick) return;
     lastTick = course.race.tick;
     bot ??= courseKind(course.map.kind).createBot(course.map, { color, level, seed, routes, people: [] });

@@ -1,13 +1,24 @@
 import type { GuestIdentity, RoomEntry } from "../../shared/protocol/http.js";
-import { type CreateOptions, LIST_ROOM, MATCH_ROOM, parseGroupCode } from "../../shared/protocol/messages.js";
+import {
+  type CreateOptions,
+  LIST_ROOM,
+  MATCH_ROOM,
+  type Notices,
+  parseGroupCode,
+} from "../../shared/protocol/messages.js";
 import { Api } from "./api.js";
-import { Dialer, type DialMethod, hangUp, type Socket } from "./dialer.js";
-import { LixraceError } from "./error.js";
-import { dialSeat } from "./link.js";
+import { endsSeat } from "./connection.js";
+import { hasCode } from "./error.js";
+import { baseUrlOf, type HeaderValues, Http } from "./http.js";
+import { Identity } from "./identity.js";
+import { backOff, dropSocket, Joiner, type SeatOptions, type Socket } from "./joiner.js";
 import { Match, type MatchOptions } from "./match.js";
-import { type KeyValueStore, Memory, type SavedSeat } from "./memory.js";
+import { type SavedSeat, SavedState } from "./saved-state.js";
+import type { KeyValueStore } from "./stored-value.js";
 
 const LIST_RETRY_MS = 2000;
+/** Far longer than a server takes to rebuild a room, or a cluster to take one over. */
+const RECOVERY_WAIT_MS = 60_000;
 
 export interface ClientOptions {
   /** Where the identity and the seat are kept. In a browser, its own storage; in Node, memory. */
@@ -16,70 +27,79 @@ export interface ClientOptions {
   readonly anonymous?: boolean;
   /** Frees a load test from the limits for one address, and keeps its matches out of history and records. */
   readonly operatorToken?: string;
+  /** Sent with every request, and outside a browser with every socket too: for a site's login, or a gateway. */
+  readonly headers?: HeaderValues;
 }
 
 /** The way into one server. */
 export class LixraceClient {
   readonly api: Api;
-  private readonly dialer: Dialer;
+  private readonly saved: SavedState;
+  private readonly player: Identity;
+  private readonly joiner: Joiner;
 
   /** `url` is the server's address, by `http`, `https`, `ws` or `wss`, with the proxy's path prefix if it has one. */
-  constructor(url: string, options: ClientOptions = {}) {
-    this.api = new Api(baseUrlOf(url), options.operatorToken);
-    this.dialer = new Dialer(this.api, new Memory(this.api.baseUrl, options.storage), options.anonymous === true);
+  constructor(url: string, { storage, anonymous = false, operatorToken, headers = {} }: ClientOptions = {}) {
+    const operator = operatorToken ? { authorization: `Bearer ${operatorToken}` } : undefined;
+    const http = new Http(baseUrlOf(url), { ...headers, ...operator });
+    this.saved = new SavedState(http.baseUrl, storage);
+    this.player = new Identity(http, this.saved.identity, anonymous);
+    this.api = new Api(http);
+    this.joiner = new Joiner(this.api, this.player, headers);
   }
 
   /** This player's guest identity, which is made on first use and then kept. */
   identity(): Promise<GuestIdentity> {
-    return this.dialer.identity();
+    return this.player.get();
   }
 
   create(options: CreateOptions & MatchOptions = {}): Promise<Match> {
-    return this.open("create", MATCH_ROOM, options);
+    return this.open(options, (sent) => this.joiner.joinMatch("create", MATCH_ROOM, sent));
   }
 
   /** Joins an open lobby, on the map if one is named, or else opens one. */
   quickMatch(options: Pick<CreateOptions, "map"> & MatchOptions = {}): Promise<Match> {
-    return this.open("joinOrCreate", MATCH_ROOM, options);
+    return this.open(options, (sent) => this.joiner.joinMatch("joinOrCreate", MATCH_ROOM, sent));
   }
 
-  /** Joins as a newcomer, by a group's code or by a room's id. */
-  async join(codeOrRoomId: string, options: MatchOptions = {}): Promise<Match> {
+  /** Joins by a group's code or by a room's id. An identity that has a seat there gets it back. */
+  join(codeOrRoomId: string, options: MatchOptions = {}): Promise<Match> {
     const code = parseGroupCode(codeOrRoomId);
-    const roomId = code === undefined ? codeOrRoomId : (await this.api.roomByCode(code)).roomId;
-    return this.open("joinById", roomId, options);
+    return this.open(options, (sent) =>
+      code === undefined ? this.joiner.joinMatch("joinById", codeOrRoomId, sent) : this.joiner.joinGroup(code, sent),
+    );
   }
 
   /** The seat that this tab held before it was reloaded. */
   get tabSeat(): SavedSeat | undefined {
-    return this.dialer.memory.tabSeat.get();
+    return this.saved.tabSeat.get();
   }
 
   /** The latest seat of any tab. Ask the player before resuming it: it may be in use. */
   get lastSeat(): SavedSeat | undefined {
-    return this.dialer.memory.lastSeat.get();
+    return this.saved.lastSeat.get();
   }
 
   /** Goes back to a seat, by default this tab's. Undefined if there is none, or its group has gone. */
   async resume(seat: SavedSeat | undefined = this.tabSeat, options: MatchOptions = {}): Promise<Match | undefined> {
     if (!seat) return undefined;
-    const { simulate: _, ...joinOptions } = options;
+    const { anonymous, spectator } = seat;
     try {
-      return await Match.open(this.dialer, await dialSeat(this.dialer, seat, joinOptions), options);
+      return await this.open({ anonymous, spectator, ...options }, (sent) => this.joiner.rejoin(seat, sent));
     } catch (error) {
-      if (!(error instanceof LixraceError && ["room/unknown", "seat/kicked"].includes(error.code))) throw error;
-      this.dialer.memory.forgetSeat(seat.token);
-      return undefined;
+      if (endsSeat(error)) this.forget(seat);
+      if (hasCode(error, "room/unknown", "seat/kicked")) return undefined;
+      throw error;
     }
   }
 
   /** Stops offering a seat as `lastSeat`, for a player who does not want it back. */
   forget(seat: SavedSeat): void {
-    this.dialer.memory.forgetSeat(seat.token);
+    this.saved.forgetSeat(seat.token);
   }
 
   /** Calls back with the public rooms, now and whenever they change, until the returned function is called. */
-  watchRooms(listener: (rooms: readonly RoomEntry[]) => void): () => void {
+  watchRooms(listener: (rooms: readonly RoomEntry[]) => void, onNotice?: (text: string) => void): () => void {
     let stop = (): void => {};
     let stopped = false;
     const retry = (): void => {
@@ -87,18 +107,19 @@ export class LixraceClient {
       stop = () => clearTimeout(timer);
     };
     const follow = (socket: Socket): void => {
-      stop = () => hangUp(socket);
+      stop = () => dropSocket(socket);
       if (stopped) stop();
       let rooms = new Map<string, RoomEntry>();
       socket.onLeave(retry);
       socket.onMessage("*", (type, payload) => {
+        if (type === "notice") return onNotice?.((payload as Notices["notice"]).text);
         if (type === "rooms") rooms = new Map((payload as RoomEntry[]).map((room) => [room.roomId, room]));
         if (type === "+") rooms.set(...(payload as [string, RoomEntry]));
         if (type === "-") rooms.delete(payload as string);
         listener([...rooms.values()]);
       });
     };
-    const connect = (): void => void this.dialer.dial("joinOrCreate", LIST_ROOM, {}).then(follow, retry);
+    const connect = (): void => void this.joiner.join("joinOrCreate", LIST_ROOM, {}).then(follow, retry);
     connect();
     return () => {
       stopped = true;
@@ -106,17 +127,17 @@ export class LixraceClient {
     };
   }
 
-  private async open(method: DialMethod, target: string, options: CreateOptions & MatchOptions): Promise<Match> {
-    const { simulate: _, ...sent } = options;
-    return Match.open(this.dialer, await this.dialer.dialMatch(method, target, sent), options);
+  /** Waits for a room that is being rebuilt. After any other refusal, the caller decides by `error.retry`. */
+  private async open(given: MatchOptions, join: (sent: SeatOptions) => Promise<Socket>): Promise<Match> {
+    const { simulate: _, ...sent } = given;
+    const giveUpAt = performance.now() + RECOVERY_WAIT_MS;
+    for (let tries = 1; ; tries++) {
+      try {
+        return await Match.open({ api: this.api, joiner: this.joiner, saved: this.saved }, await join(sent), given);
+      } catch (error) {
+        if (!hasCode(error, "room/recovering") || performance.now() > giveUpAt) throw error;
+      }
+      await backOff(tries);
+    }
   }
-}
-
-function baseUrlOf(url: string): string {
-  const address = url.replace(/^ws/, "http");
-  if (!/^https?:\/\//.test(address) || !URL.canParse(address)) {
-    throw new LixraceError("options/invalid", `"${url}" is no server address. Give one like http://localhost:2567.`);
-  }
-  const { origin, pathname } = new URL(address);
-  return origin + (pathname.endsWith("/") ? pathname : `${pathname}/`);
 }

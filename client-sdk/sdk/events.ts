@@ -1,9 +1,14 @@
-import type { AnyEvent } from "../../shared/courses.js";
+import type { AnyEvent, PartyViewMessage } from "../../shared/courses.js";
+import type { LixViewer } from "../../shared/lix/viewer.js";
 import type { ChatLine, MatchResult, Phase, Rejected } from "../../shared/protocol/messages.js";
 import type { Course } from "../../shared/race/index.js";
 import type { LixraceError } from "./error.js";
 
 export type ConnectionStatus = "connected" | "reconnecting" | "closed";
+
+export type LixViewMessage = ReturnType<LixViewer["whole"]>;
+/** What a thin client draws from. `"lix" in view` tells the two apart. */
+export type View = LixViewMessage | PartyViewMessage;
 
 export interface Desync {
   readonly tick: number;
@@ -30,7 +35,7 @@ export interface NetcodeEvents extends CourseEvents {
   /** The server refused an input or a request. */
   rejected(rejected: Rejected): void;
   /** For a thin client. */
-  view(view: unknown): void;
+  view(view: View): void;
   /** Something failed that the SDK will try again, such as fetching the map. */
   error(error: LixraceError): void;
 }
@@ -39,6 +44,10 @@ export interface MatchEvents extends NetcodeEvents {
   /** Anything in `state` has changed. */
   state(): void;
   chat(line: ChatLine): void;
+  /** A line for everyone to read: from an operator, of a coming stop, or of a new host. */
+  notice(text: string): void;
+  /** `Match.lastResult` has changed. */
+  lastResult(result: MatchResult): void;
   connection(status: ConnectionStatus): void;
   /** The group has gone on to a rematch, and this object with it. */
   moved(roomId: string): void;

@@ -1,29 +1,24 @@
 import { createNanoEvents } from "nanoevents";
 import type { AnyAction } from "../../shared/courses.js";
-import type {
-  ChatLine,
-  HandicapWish,
-  JoinOptions,
-  MatchResult,
-  Phase,
-  Requests,
-} from "../../shared/protocol/messages.js";
+import type { ChatLine, HandicapWish, MatchResult, Notices, Phase, Requests } from "../../shared/protocol/messages.js";
 import type { MatchState, PlayerState } from "../../shared/protocol/state.js";
 import { type Action, type BotLevel, type Course, NUKE, type PlayerColor } from "../../shared/race/index.js";
-import type { Dialer, Socket } from "./dialer.js";
+import type { Api } from "./api.js";
+import { Connection } from "./connection.js";
 import { LixraceError } from "./error.js";
 import type { ConnectionStatus, MatchEvents } from "./events.js";
-import { Link } from "./link.js";
-import type { SavedSeat } from "./memory.js";
+import type { Joiner, SeatOptions, Socket } from "./joiner.js";
 import { Netcode, type NetcodeStats } from "./netcode.js";
-import type { InputAnswer } from "./outbox.js";
+import type { InputAnswer, RequestAnswer } from "./outbox.js";
+import type { SavedSeat, SavedState } from "./saved-state.js";
 
 const CHAT_LINES_KEPT = 200;
+const LINK_DOWN = { code: "link/down", message: "The connection is down." } as const;
 
 type ActionOf<Type> = Extract<AnyAction, { type: Type }>;
 type Payload<A> = A extends Action ? Omit<A, "type"> : never;
 
-export interface MatchOptions extends JoinOptions {
+export interface MatchOptions extends SeatOptions {
   /** False for a client that follows the state alone, and neither fetches the map nor runs the rules. */
   readonly simulate?: boolean;
 }
@@ -32,13 +27,22 @@ export interface MatchStats extends NetcodeStats {
   bytesReceived: number;
 }
 
+/** What the matches of one client share. */
+interface ClientParts {
+  readonly api: Api;
+  readonly joiner: Joiner;
+  readonly saved: SavedState;
+}
+
 /** A place in a room. It comes back by itself after a drop, and follows the group into rematches. */
 export class Match {
   /** The lines so far, oldest first. */
   chatLines: readonly ChatLine[] = [];
+  /** The group's latest result: this match's once it is over, and before that the last round's. */
+  lastResult: MatchResult | undefined;
   readonly stats: MatchStats = { rollbacks: 0, checksums: 0, desyncs: 0, bytesReceived: 0 };
   private readonly events = createNanoEvents<MatchEvents>();
-  private readonly link: Link;
+  private readonly link: Connection;
   private readonly simulates: boolean;
   private netcode: Netcode;
   private latest!: MatchState;
@@ -47,12 +51,13 @@ export class Match {
   private closedBy: LixraceError | undefined;
 
   private constructor(
-    private readonly dialer: Dialer,
+    private readonly client: ClientParts,
     { simulate, ...options }: MatchOptions,
   ) {
     this.simulates = simulate !== false && options.view !== "thin";
     this.netcode = this.createNetcode();
-    this.link = new Link(dialer, options, {
+    this.on("finished", (result) => this.noteResult(result));
+    this.link = new Connection(client.joiner, client.saved, options, {
       state: (state) => this.receiveState(state),
       message: (type, payload) => this.receive(type, payload),
       status: (status, error) => this.receiveStatus(status, error),
@@ -64,8 +69,8 @@ export class Match {
   }
 
   /** For `LixraceClient`. Resolves once the state and the seat are there. */
-  static open(dialer: Dialer, socket: Socket, options: MatchOptions): Promise<Match> {
-    const match = new Match(dialer, options);
+  static open(client: ClientParts, socket: Socket, options: MatchOptions): Promise<Match> {
+    const match = new Match(client, options);
     match.link.attach(socket);
     return match.until(() => match.connection === "connected").then(() => match);
   }
@@ -76,7 +81,7 @@ export class Match {
   }
 
   get phase(): Phase {
-    return this.result ? "finished" : (this.latest.phase as Phase);
+    return this.result ? "finished" : this.latest.phase;
   }
 
   get sessionId(): string {
@@ -85,6 +90,11 @@ export class Match {
 
   get me(): PlayerState | undefined {
     return this.latest.players.get(this.sessionId);
+  }
+
+  /** Undefined for a spectator. */
+  get color(): PlayerColor | undefined {
+    return this.me?.color || undefined;
   }
 
   get roomId(): string {
@@ -139,7 +149,7 @@ export class Match {
         if (holds) resolve();
         else reject(this.closedBy ?? new LixraceError("link/closed", "This client has left the room."));
       };
-      const signals = ["state", "confirmed", "finished", "chat", "connection"] as const;
+      const signals = ["state", "confirmed", "finished", "lastResult", "chat", "connection"] as const;
       const stops = signals.map((type) => this.on(type, test));
       test();
     });
@@ -155,7 +165,7 @@ export class Match {
   }
 
   /** Gives any input. It shows in the next `predict`. The promise never rejects. */
-  act(action: Action): Promise<InputAnswer> {
+  act(action: AnyAction | Action): Promise<InputAnswer> {
     return this.netcode.submit(action);
   }
 
@@ -174,54 +184,84 @@ export class Match {
   }
 
   ready(ready: boolean = true): void {
-    this.request("ready", { ready });
+    this.send("ready", { ready });
   }
 
   setColor(color: PlayerColor): void {
-    this.request("color", { color });
+    this.send("color", { color });
   }
 
   setHandicap(handicap: HandicapWish): void {
-    this.request("handicap", handicap);
+    this.send("handicap", handicap);
   }
 
   /** Gives up the seat to watch, or with false, takes one. */
   spectate(spectator: boolean = true): void {
-    this.request("spectate", { spectator });
+    this.send("spectate", { spectator });
   }
 
   chat(text: string): void {
-    this.request("chat", { text });
+    this.send("chat", { text });
   }
 
   /** Moves the whole group to a new lobby. Only the host may name another map. */
   rematch(map?: string): void {
-    this.request("rematch", map === undefined ? {} : { map });
+    this.send("rematch", map === undefined ? {} : { map });
   }
 
   /** For the host. */
   setMap(map: string): void {
-    this.request("map", { map });
+    this.send("map", { map });
   }
 
   /** For the host. */
   addBot(level: BotLevel = "normal", color?: PlayerColor): void {
-    this.request("addBot", { level, ...(color && { color }) });
+    this.send("addBot", { level, ...(color && { color }) });
   }
 
   /** For the host. Also removes a bot. */
   kick(sessionId: string): void {
-    this.request("kick", { player: sessionId });
+    this.send("kick", { player: sessionId });
   }
 
   /** For the host. */
   moveToSpectators(sessionId: string): void {
-    this.request("moveToSpectators", { player: sessionId });
+    this.send("moveToSpectators", { player: sessionId });
   }
 
   /** For the host. Nukes every color. */
   end(): void {
-    this.request("end", {});
+    this.send("end", {});
+  }
+
+  /** For the host. Lets nobody new in, or with false, lets them in again. */
+  lock(locked: boolean = true): void {
+    this.send("lock", { locked });
+  }
+
+  /** For the host. Lets someone who was removed come back; `state.barred` lists them. */
+  unbar(sessionId: string): void {
+    this.send("unbar", { player: sessionId });
+  }
+
+  /** For the host. The maps that the group plays in this order; an empty list ends the playlist. */
+  setPlaylist(maps: readonly string[]): void {
+    this.send("playlist", { maps: [...maps] });
+  }
+
+  /** Keeps a host who is looking through the maps from counting as idle. */
+  active(): void {
+    this.send("active", {});
+  }
+
+  /** Tells the server's operators of someone, with the recent chat. */
+  report(sessionId: string, reason?: string): void {
+    this.send("report", { player: sessionId, ...(reason && { reason }) });
+  }
+
+  /** Any of the requests above, for a caller that wants its answer. The promise never rejects. */
+  async request<Type extends keyof Requests>(type: Type, body: Requests[Type]): Promise<RequestAnswer> {
+    return this.send(type, body) ? { accepted: true } : { accepted: false, ...LINK_DOWN };
   }
 
   /** Drops the socket and comes back, as after a change of network. */
@@ -233,16 +273,17 @@ export class Match {
     return this.link.leave();
   }
 
-  private request<Type extends keyof Requests>(type: Type, body: Requests[Type]): void {
-    if (this.link.send(type, body)) return;
-    this.events.emit("rejected", { code: "link/down", message: "The connection is down." });
+  private send<Type extends keyof Requests>(type: Type, body: Requests[Type]): boolean {
+    const sent = this.link.send(type, body);
+    if (!sent) this.events.emit("rejected", LINK_DOWN);
+    return sent;
   }
 
   private createNetcode(): Netcode {
     return new Netcode({
       now: () => performance.now(),
       send: (type, payload) => this.link.send(type, payload),
-      loadMap: this.simulates ? (kind, hash) => this.dialer.api.loadMap({ kind, hash }) : undefined,
+      loadMap: this.simulates ? (kind, hash) => this.client.api.loadMap({ kind, hash }) : undefined,
       events: this.events,
       stats: this.stats,
     });
@@ -261,18 +302,26 @@ export class Match {
       });
     }
     // Fetched in the lobby, the map is there at the start. If this fails, the netcode tries again and reports it.
-    if (this.simulates && before.mapHash !== state.map.hash) this.dialer.api.loadMap(state.map).catch(() => {});
+    if (this.simulates && before.mapHash !== state.map.hash) this.client.api.loadMap(state.map).catch(() => {});
     this.netcode.receiveState(state);
     this.events.emit("state");
   }
 
   private receive(type: string, payload: unknown): void {
-    if (type !== "chat") {
-      this.netcode.receive(type, payload);
-      return;
-    }
+    if (type === "chat") this.noteChat(payload as ChatLine);
+    else if (type === "notice") this.events.emit("notice", (payload as Notices["notice"]).text);
+    else if (type === "lastResult") this.noteResult(payload as MatchResult);
+    else this.netcode.receive(type, payload);
+  }
+
+  private noteResult(result: MatchResult): void {
+    const isNew = result.matchId !== this.lastResult?.matchId;
+    this.lastResult = result;
+    if (isNew) this.events.emit("lastResult", result);
+  }
+
+  private noteChat(line: ChatLine): void {
     // Each connection is sent the latest lines again. After a crash, the server may use an id anew.
-    const line = payload as ChatLine;
     if (this.chatLines.some(({ id, name, text }) => id === line.id && name === line.name && text === line.text)) return;
     this.chatLines = [...this.chatLines, line].slice(-CHAT_LINES_KEPT);
     this.events.emit("chat", line);

@@ -9,10 +9,11 @@ import {
   type Snapshot,
   STAMP_LEAD_TICKS_MAX,
 } from "../../shared/protocol/messages.js";
+import type { RefusalCode } from "../../shared/protocol/refusals.js";
 import type { Action, Course, CourseMap } from "../../shared/race/index.js";
 import { ClockSync } from "./clock-sync.js";
 import { asLixraceError } from "./error.js";
-import type { NetcodeEvents } from "./events.js";
+import type { NetcodeEvents, View } from "./events.js";
 import { type InputAnswer, Outbox } from "./outbox.js";
 import { Replica, type ReplicaListener } from "./replica.js";
 
@@ -36,6 +37,8 @@ export interface FollowedState {
   readonly checksum: number;
   readonly overtime: { readonly state: string; readonly ticksLeft: number };
 }
+
+type FollowedMessage = "seat" | "snapshot" | "input" | "accepted" | "rejected" | "pong" | "view" | "result";
 
 export interface NetcodeStats {
   rollbacks: number;
@@ -126,7 +129,7 @@ export class Netcode {
   }
 
   /** Nothing more will come from the server. */
-  abandon(code: string, message: string): void {
+  abandon(code: RefusalCode, message: string): void {
     this.seated = false;
     this.outbox.abandon(code, message);
   }
@@ -152,16 +155,16 @@ export class Netcode {
     if (before.overtime !== "over" && this.overtime === "over") events.emit("timeUp");
   }
 
-  /** Takes any message but `chat` and `moved`. */
+  /** Takes the messages of play. One of another type is a course's, for this player alone. */
   receive(type: string, payload: unknown): void {
     this.lastHeardAt = this.host.now();
-    const handler = Object.hasOwn(this.handlers, type) ? this.handlers[type as keyof Netcode["handlers"]] : undefined;
+    const handler = Object.hasOwn(this.handlers, type) ? this.handlers[type as FollowedMessage] : undefined;
     if (handler) handler(payload as never);
     else this.fire(type, payload);
   }
 
   private readonly handlers: {
-    [Type in Exclude<keyof Notices, "chat" | "moved" | "notice" | "lastResult">]: (body: Notices[Type]) => void;
+    [Type in FollowedMessage]: (body: Notices[Type]) => void;
   } = {
     seat: ({ lastSeq = 0 }) => {
       this.seated = true;
@@ -177,7 +180,7 @@ export class Netcode {
       this.host.events.emit("rejected", rejected);
     },
     pong: (pong) => this.sync.notePong(pong, this.host.now()),
-    view: (view) => this.host.events.emit("view", view),
+    view: (view) => this.host.events.emit("view", view as View),
     result: (result) => {
       if (this.seated) this.confirm(result.finalTick);
       this.outbox.abandon("phase/not-running", "The match is over.");
@@ -214,7 +217,7 @@ export class Netcode {
     this.host.events.emit(type as AnyEvent["type"], event as never);
   }
 
-  private refuse(code: string, message: string): Promise<InputAnswer> {
+  private refuse(code: RefusalCode, message: string): Promise<InputAnswer> {
     return Promise.resolve({ accepted: false, code, message });
   }
 
@@ -281,7 +284,13 @@ export class Netcode {
       host.events.emit("error", asLixraceError(error, "map/unreadable"));
     }
     if (!this.map || replica !== this.replica || replica.confirmed) return;
-    replica.attach(this.map);
+    try {
+      replica.restore(this.map);
+    } catch (error) {
+      this.snapshotRetryAt = host.now() + RETRY_MS;
+      host.events.emit("error", asLixraceError(error, "map/unreadable"));
+    }
+    replica.catchUp();
     if (replica.confirmed) host.events.emit("confirmed", replica.confirmed);
   }
 }

@@ -1,9 +1,15 @@
 import type { Accepted, Rejected } from "../../shared/protocol/messages.js";
+import type { RefusalCode } from "../../shared/protocol/refusals.js";
 import type { Action } from "../../shared/race/index.js";
 
-export type InputAnswer =
-  | { readonly accepted: true; readonly tick: number; readonly stamp: number }
-  | { readonly accepted: false; readonly code: string; readonly message: string };
+interface Refused {
+  readonly accepted: false;
+  readonly code: RefusalCode;
+  readonly message: string;
+}
+
+export type InputAnswer = { readonly accepted: true; readonly tick: number; readonly stamp: number } | Refused;
+export type RequestAnswer = { readonly accepted: true } | Refused;
 
 export interface OwnInput {
   readonly seq: number;
@@ -71,7 +77,7 @@ export class Outbox {
   }
 
   /** No answer will come any more. */
-  abandon(code: string, message: string): void {
+  abandon(code: RefusalCode, message: string): void {
     for (const input of this.inputs) input.settle({ accepted: false, code, message });
     this.inputs = [];
   }

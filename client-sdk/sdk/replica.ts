@@ -24,9 +24,8 @@ export class Replica {
     for (const input of snapshot.inputs) this.add(input);
   }
 
-  attach(map: CourseMap): void {
+  restore(map: CourseMap): void {
     this.confirmed = map.restore(this.snapshot.lineup, this.snapshot.course);
-    this.catchUp();
   }
 
   /** An input that the server has accepted. */
@@ -71,7 +70,8 @@ export class Replica {
     return course;
   }
 
-  private catchUp(): void {
+  /** Plays the ticks that have been confirmed meanwhile. */
+  catchUp(): void {
     const course = this.confirmed;
     while (course && course.race.tick < this.confirmedTick && !course.isOver) {
       const tick = course.race.tick + 1;

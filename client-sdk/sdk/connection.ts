@@ -1,23 +1,19 @@
-import { FINAL_CLOSES, type JoinOptions, type MatchResult } from "../../shared/protocol/messages.js";
+import { FINAL_CLOSES, type MatchResult } from "../../shared/protocol/messages.js";
 import type { MatchState } from "../../shared/protocol/state.js";
-import { type Dialer, hangUp, type Socket, wait } from "./dialer.js";
-import { asLixraceError, LixraceError } from "./error.js";
+import { asLixraceError, hasCode, LixraceError } from "./error.js";
 import type { ConnectionStatus } from "./events.js";
-import type { SavedSeat } from "./memory.js";
+import { backOff, dropSocket, type Joiner, type SeatOptions, type Socket } from "./joiner.js";
+import type { SavedSeat, SavedState } from "./saved-state.js";
 
 const POLL_MS = 125;
 /** A socket that has answered no ping for this many polls is dead. Polls, as a hidden tab's timers run slowly. */
 const SILENT_POLLS_MAX = 32;
-const RETRY_MS_MIN = 150;
-const RETRY_MS_MAX = 1500;
 const GIVE_UP_MS = 10 * 60_000;
 /** A cluster can lose sight of a room for a moment. */
 const UNKNOWN_ROOM_TRIES = 5;
 const LEAVE_WAIT_MS = 2000;
-/** Trying again cannot help with these. */
-const FINAL_REFUSALS = /^(seat\/kicked|protocol\/|options\/|origin\/|room\/full)/;
 
-export interface LinkListener {
+export interface ConnectionListener {
   state(state: MatchState): void;
   message(type: string, payload: unknown): void;
   status(status: ConnectionStatus, error?: LixraceError): void;
@@ -26,7 +22,7 @@ export interface LinkListener {
 }
 
 /** The way to one seat. It outlasts sockets, servers and rematches. */
-export class Link {
+export class Connection {
   status: ConnectionStatus = "reconnecting";
   sessionId = "";
   seat: SavedSeat | undefined;
@@ -37,12 +33,13 @@ export class Link {
   private readonly timer = setInterval(() => this.poll(), POLL_MS);
 
   constructor(
-    private readonly dialer: Dialer,
-    private readonly options: JoinOptions,
-    private readonly listener: LinkListener,
+    private readonly joiner: Joiner,
+    private readonly saved: SavedState,
+    private readonly options: SeatOptions,
+    private readonly listener: ConnectionListener,
   ) {}
 
-  /** The link counts as connected from the `seat` message on. */
+  /** It counts as connected from the `seat` message on. */
   attach(socket: Socket): void {
     this.socket = socket;
     this.sessionId = socket.sessionId;
@@ -65,7 +62,7 @@ export class Link {
     });
   }
 
-  /** Returns false if the link is down. */
+  /** Returns false if the connection is down. */
   send(type: string, payload: unknown): boolean {
     if (!this.socket) return false;
     if (type === "ping") this.silentPolls ??= 0;
@@ -76,7 +73,7 @@ export class Link {
   /** Drops the socket, if there is one, and comes back to the seat. */
   reconnect(): void {
     if (this.status === "closed") return;
-    this.dropSocket();
+    this.detach();
     if (!this.seat) {
       this.close(new LixraceError("link/unreachable", "The connection dropped before the server gave a seat."));
       return;
@@ -97,13 +94,13 @@ export class Link {
     });
     await Promise.race([socket.leave(), timeout]);
     clearTimeout(timer);
-    hangUp(socket);
+    dropSocket(socket);
   }
 
   private receive(socket: Socket, type: string, payload: unknown): void {
     if (type === "moved" && this.seat) {
       this.seat = { ...this.seat, roomId: (payload as { roomId: string }).roomId, matchId: "" };
-      this.dialer.memory.keepSeat(this.seat);
+      this.saved.keepSeat(this.seat);
       this.reconnect();
       return;
     }
@@ -111,8 +108,11 @@ export class Link {
     this.listener.message(type, payload);
     if (type !== "seat") return;
     const { code, matchId } = socket.state as MatchState;
-    this.seat = { roomId: socket.roomId, code, matchId, token: (payload as { token: string }).token };
-    this.dialer.memory.keepSeat(this.seat);
+    const { token } = payload as { token: string };
+    const { anonymous, spectator } = this.options;
+    const askedAs = { ...(anonymous && { anonymous }), ...(spectator && { spectator }) };
+    this.seat = { roomId: socket.roomId, code, matchId, token, ...askedAs };
+    this.saved.keepSeat(this.seat);
     this.setStatus("connected");
   }
 
@@ -128,37 +128,38 @@ export class Link {
     this.isReturning = true;
     for (let tries = 1, unknown = 0; this.status === "reconnecting"; tries++) {
       try {
-        const socket = await dialSeat(this.dialer, seat, this.options, onResult);
+        const socket = await this.joiner.rejoin(seat, this.options, onResult);
         this.isReturning = false;
         if (this.status === "reconnecting") this.attach(socket);
-        else hangUp(socket);
+        else dropSocket(socket);
         return;
       } catch (thrown) {
         const error = asLixraceError(thrown, "link/unreachable");
         unknown = error.code === "room/unknown" ? unknown + 1 : 0;
-        if (FINAL_REFUSALS.test(error.code) || unknown >= UNKNOWN_ROOM_TRIES || performance.now() > giveUpAt) {
+        // A server that is starting or stopping may fail in a way that has no code of its own.
+        const mayPass = error.retry || hasCode(error, "server/error", "http/failed");
+        if (!(mayPass || (unknown > 0 && unknown < UNKNOWN_ROOM_TRIES)) || performance.now() > giveUpAt) {
           this.close(error);
           return;
         }
       }
-      // The spread keeps a whole server's clients from coming back in the same instant.
-      await wait(Math.min(RETRY_MS_MAX, RETRY_MS_MIN * 2 ** tries) * (0.5 + Math.random() / 2));
+      await backOff(tries);
     }
   }
 
-  private dropSocket(): void {
+  private detach(): void {
     const { socket } = this;
     this.socket = undefined;
-    if (socket) hangUp(socket);
+    if (socket) dropSocket(socket);
   }
 
   private close(error: LixraceError | undefined): void {
     if (this.status === "closed") return;
     clearInterval(this.timer);
-    this.dropSocket();
+    this.detach();
     // A seat that another tab has taken over is still that tab's to come back to.
-    if (error?.code === "seat/replaced") this.dialer.memory.tabSeat.set(undefined);
-    else if (this.seat && error?.code !== "link/unreachable") this.dialer.memory.forgetSeat(this.seat.token);
+    if (error?.code === "seat/replaced") this.saved.tabSeat.set(undefined);
+    else if (this.seat && (!error || endsSeat(error))) this.saved.forgetSeat(this.seat.token);
     this.setStatus("closed", error);
   }
 
@@ -169,30 +170,7 @@ export class Link {
   }
 }
 
-/**
- * One try at a seat. If its room is gone, the stored result goes to `onResult`, and the group's code may lead
- * to a later room. Whoever finds the seat freed comes in as a newcomer.
- */
-export async function dialSeat(
-  dialer: Dialer,
-  seat: SavedSeat,
-  options: JoinOptions,
-  onResult?: (result: MatchResult) => void,
-): Promise<Socket> {
-  const dialRoom = (roomId: string): Promise<Socket> =>
-    dialer.dialMatch("joinById", roomId, { ...options, seat: seat.token }).catch((error: LixraceError) => {
-      if (error.code !== "seat/unknown") throw error;
-      return dialer.dialMatch("joinById", roomId, { ...options, seat: undefined });
-    });
-  try {
-    return await dialRoom(seat.roomId);
-  } catch (error) {
-    if (!(error instanceof LixraceError && error.code === "room/unknown")) throw error;
-    const stored = seat.matchId && onResult ? await dialer.api.match(seat.matchId).catch(() => undefined) : undefined;
-    if (stored) {
-      const { matchId, finalTick, solvedTick, standings } = stored;
-      onResult?.({ matchId, finalTick, ending: "played", ...(solvedTick !== undefined && { solvedTick }), standings });
-    }
-    return dialRoom((await dialer.api.roomByCode(seat.code)).roomId);
-  }
+/** Whether a seat is gone for good, and not only out of reach. */
+export function endsSeat(error: unknown): boolean {
+  return hasCode(error, "room/unknown", "room/closed", "room/failed", "seat/kicked", "player/banned");
 }
