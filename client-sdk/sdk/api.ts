@@ -63,6 +63,11 @@ export class Api {
     return this.baseUrl + contentPath(hash, name);
   }
 
+  /** One of a map's files, by the same names. */
+  async content(hash: string, name: string): Promise<Uint8Array> {
+    return new Uint8Array(await this.http.send(contentPath(hash, name), {}, (response) => response.arrayBuffer()));
+  }
+
   /** A map as the rules need it, to run a course of one's own. Cached by its hash. */
   loadMap({ kind, hash }: { readonly kind: string; readonly hash: string }): Promise<CourseMap> {
     const cached = loadedMaps.get(hash);

@@ -1,7 +1,7 @@
 import type { AnyEvent, PartyViewMessage } from "../../shared/courses.js";
 import type { LixViewer } from "../../shared/lix/viewer.js";
-import type { ChatLine, MatchResult, Phase, Rejected } from "../../shared/protocol/messages.js";
-import type { Course } from "../../shared/race/index.js";
+import type { ChatLine, MatchResult, Phase, Rejected, Snapshot } from "../../shared/protocol/messages.js";
+import type { Course, Input } from "../../shared/race/index.js";
 import type { LixraceError } from "./error.js";
 
 export type ConnectionStatus = "connected" | "reconnecting" | "closed";
@@ -34,6 +34,10 @@ export interface NetcodeEvents extends CourseEvents {
   desync(desync: Desync): void;
   /** The server refused an input or a request. */
   rejected(rejected: Rejected): void;
+  /** With `input`, for a client that runs the rules by itself: all that it needs to follow the match from here. */
+  snapshot(snapshot: Snapshot): void;
+  /** The server has accepted an input, this client's or another's. It is provisional until its tick is confirmed. */
+  input(input: Input): void;
   /** For a thin client. */
   view(view: View): void;
   /** Something failed that the SDK will try again, such as fetching the map. */

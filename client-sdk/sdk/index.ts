@@ -18,6 +18,9 @@ export {
   parseGroupCode,
   type RatingChange,
   type Rejected,
+  type Requests,
+  type Snapshot,
+  type WireInput,
 } from "../../shared/protocol/messages.js";
 export { REFUSALS, type RefusalCode } from "../../shared/protocol/refusals.js";
 export type * from "../../shared/protocol/state.js";

@@ -164,9 +164,9 @@ export class Match {
     return result as MatchResult;
   }
 
-  /** Gives any input. It shows in the next `predict`. The promise never rejects. */
-  act(action: AnyAction | Action): Promise<InputAnswer> {
-    return this.netcode.submit(action);
+  /** Gives any input, stamped with `tick` if that is given. It shows in the next `predict`. The promise never rejects. */
+  act(action: AnyAction | Action, tick?: number): Promise<InputAnswer> {
+    return this.netcode.submit(action, tick);
   }
 
   assign(lix: number, skill: ActionOf<"assign">["skill"], facing?: ActionOf<"assign">["facing"]): Promise<InputAnswer> {
@@ -259,7 +259,7 @@ export class Match {
     this.send("report", { player: sessionId, ...(reason && { reason }) });
   }
 
-  /** Any of the requests above, for a caller that wants its answer. The promise never rejects. */
+  /** Any request of the protocol, for a caller that wants its answer. The promise never rejects. */
   async request<Type extends keyof Requests>(type: Type, body: Requests[Type]): Promise<RequestAnswer> {
     return this.send(type, body) ? { accepted: true } : { accepted: false, ...LINK_DOWN };
   }

@@ -8,6 +8,7 @@ import {
   type Rejected,
   type Snapshot,
   STAMP_LEAD_TICKS_MAX,
+  type WireInput,
 } from "../../shared/protocol/messages.js";
 import type { RefusalCode } from "../../shared/protocol/refusals.js";
 import type { Action, Course, CourseMap } from "../../shared/race/index.js";
@@ -62,6 +63,8 @@ export class Netcode {
   readonly sync = new ClockSync();
   private readonly outbox = new Outbox();
   private replica: Replica | undefined;
+  /** This client's number in the lineup. */
+  private player: number | undefined;
   private map: CourseMap | undefined;
   private phase: Phase | undefined;
   private serverClock = 0;
@@ -93,18 +96,19 @@ export class Netcode {
     const confirmedTick = replica.confirmed.race.tick;
     const wanted = this.phase === "running" ? Math.max(Math.floor(this.clock), frame.leastTick) : confirmedTick;
     const tick = Math.max(confirmedTick, Math.min(wanted, confirmedTick + PREDICTED_TICKS_MAX));
-    const player = replica.snapshot.player ?? -1;
+    const player = this.player ?? -1;
     const own = this.outbox.unanswered.map(({ stamp, action }) => ({ tick: stamp, player, action }));
     const course = replica.predict(tick, own);
     this.frame = { tick, at: this.host.now(), leastTick: tick };
     return course;
   }
 
-  submit(action: Action): Promise<InputAnswer> {
+  /** Without a `tick`, the input is stamped with the one after that which the player sees. */
+  submit(action: Action, tick?: number): Promise<InputAnswer> {
     if (!this.seated) return this.refuse("link/down", "The connection is down.");
     if (this.phase !== "running") return this.refuse("phase/not-running", "The match is not running.");
     const clock = Math.floor(this.clock);
-    const stamp = 1 + (this.host.now() - this.frame.at <= FRAME_AGE_MS_MAX ? this.frame.tick : clock);
+    const stamp = tick ?? 1 + (this.host.now() - this.frame.at <= FRAME_AGE_MS_MAX ? this.frame.tick : clock);
     this.frame.leastTick = Math.max(this.frame.leastTick, Math.min(stamp, clock + AHEAD_OF_CLOCK_TICKS_MAX));
     const answer = this.outbox.add(action, stamp);
     this.replica?.revise(stamp);
@@ -173,7 +177,7 @@ export class Netcode {
       this.ping();
     },
     snapshot: (snapshot) => this.follow(snapshot),
-    input: (input) => this.replica?.add(input),
+    input: (input) => this.addInput(input),
     accepted: (accepted) => this.takeAnswer(accepted),
     rejected: (rejected) => {
       this.takeAnswer(rejected);
@@ -260,13 +264,21 @@ export class Netcode {
 
   private takeAnswer(answer: Accepted | Rejected): void {
     const input = this.outbox.answer(answer);
-    const player = this.replica?.snapshot.player;
+    const { player } = this;
     if (!input || input.inSnapshot || player === undefined) return;
     this.replica?.revise(input.stamp);
-    if ("tick" in answer) this.replica?.add([answer.tick, player, input.action]);
+    if ("tick" in answer) this.addInput([answer.tick, player, input.action]);
+  }
+
+  private addInput(input: WireInput): void {
+    const [tick, player, action] = input;
+    this.replica?.add(input);
+    this.host.events.emit("input", { tick, player, action });
   }
 
   private follow(snapshot: Snapshot): void {
+    this.player = snapshot.player;
+    this.host.events.emit("snapshot", snapshot);
     if (!this.host.loadMap) return;
     this.snapshotRetryAt = Number.POSITIVE_INFINITY;
     this.replica = new Replica(snapshot, this.listener);
