@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { MatchDetails, MatchPage, MatchSummary, TimeRecord } from "../../../shared/protocol/http.js";
+import { tagOf } from "../../../shared/protocol/tag.js";
 import type { Recording } from "../../../shared/race/index.js";
 import { isKey } from "../keys.js";
 import type { Session } from "./database.js";
@@ -118,6 +119,15 @@ async function readRecords(
   return rows.map((row) => {
     const { matchId, finishedAt, map, players } = summaryOf(row);
     const replay = `api/matches/${encodeURIComponent(matchId)}/replay`;
-    return { map, player: row.player, name: players[0].name, ticks: row.ticks, matchId, finishedAt, replay };
+    return {
+      map,
+      player: row.player,
+      name: players[0].name,
+      tag: tagOf(row.player),
+      ticks: row.ticks,
+      matchId,
+      finishedAt,
+      replay,
+    };
   });
 }

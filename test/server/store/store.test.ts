@@ -61,7 +61,16 @@ describeOnBoth("the store", (newSite) => {
     expect(await store.history.page({ limit: 9 })).toEqual({ matches: [summary] });
     expect(await store.history.details("done")).toEqual({ ...summary, lineup, inputs });
     expect(await store.history.records({ limit: 9, map: "local/hill" })).toEqual([
-      { map, player: "guest", name: "Red", ticks: 80, matchId: "done", finishedAt, replay: "api/matches/done/replay" },
+      {
+        map,
+        player: "guest",
+        name: "Red",
+        tag: expect.any(String),
+        ticks: 80,
+        matchId: "done",
+        finishedAt,
+        replay: "api/matches/done/replay",
+      },
     ]);
     expect(await store.identities.verify(/^-- token: (.*)$/m.exec(fixture)![1])).toBe("guest");
     const [saved] = await store.claimOrphans();
