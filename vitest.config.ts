@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const SLOW_FILES = /\/(faults|end-to-end|cli)\//;
+const SLOW_FILES = /\/(faults|end-to-end|cli|release)\/|bench\.test/;
 
 /** Starts the files that wait on real time first, so that the quick ones fill the gaps at the end. */
 class SlowFirst extends BaseSequencer {

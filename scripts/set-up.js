@@ -21,7 +21,7 @@ const builtAt = changedAt("dist/.built");
 const sources = [
   "package-lock.json",
   "vite.config.ts",
-  ...["shared", "server", "client-sdk", "docs"].flatMap(filesBelow),
+  ...["shared", "server", "client-sdk", "bench", "docs"].flatMap(filesBelow),
 ];
 if (sources.some((path) => changedAt(path) > builtAt)) {
   execSync("npm run --silent build", { stdio: "inherit" });

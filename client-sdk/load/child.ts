@@ -1,16 +1,12 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-
-type Operations = Record<string, (...parameters: never[]) => unknown>;
-type Request = readonly [id: number, operation: string, parameters: never[]];
-type Reply = readonly [id: number, value: unknown, failure?: string];
+import { type BirpcReturn, createBirpc } from "birpc";
 
 /** A process that runs a module which has called `answerParent`. It ends when this process does. */
-export class Child<O extends Operations> {
+export class Child<Operations extends object> {
+  readonly call: BirpcReturn<Operations, object, false>["$call"];
   private readonly process: ChildProcess;
   private readonly exited: Promise<unknown>;
-  private readonly waiting = new Map<number, { resolve(value: never): void; reject(error: Error): void }>();
-  private nextId = 0;
 
   /** Name the built file: `new URL("./worker.js", import.meta.url)`. */
   constructor(builtFile: URL, nodeFlags: readonly string[] = []) {
@@ -21,26 +17,22 @@ export class Child<O extends Operations> {
       // Standard output is kept for the report.
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
-    this.process.on("message", ([id, value, failure]: Reply) => {
-      if (failure === undefined) this.waiting.get(id)?.resolve(value as never);
-      else this.waiting.get(id)?.reject(new Error(failure));
-      this.waiting.delete(id);
-    });
-    this.exited = once(this.process, "exit").finally(() => {
-      for (const { reject } of this.waiting.values()) reject(new Error(`process ${this.pid} has ended`));
-    });
+    const rpc = createBirpc<Operations, object, false>(
+      {},
+      {
+        // A call that cannot be sent fails when the process is seen to end.
+        post: (message) => this.process.send(message, () => {}),
+        on: (receive) => this.process.on("message", receive),
+        timeout: -1,
+        proxify: false,
+      },
+    );
+    this.call = rpc.$call;
+    this.exited = once(this.process, "exit").finally(() => rpc.$close(new Error(`process ${this.pid} has ended`)));
   }
 
   get pid(): number | undefined {
     return this.process.pid;
-  }
-
-  call<N extends keyof O & string>(name: N, ...parameters: Parameters<O[N]>): Promise<Awaited<ReturnType<O[N]>>> {
-    return new Promise((resolve, reject) => {
-      const id = this.nextId++;
-      this.waiting.set(id, { resolve, reject });
-      this.process.send([id, name, parameters] satisfies Request, (error) => error && reject(error));
-    });
   }
 
   async kill(): Promise<void> {
@@ -49,15 +41,10 @@ export class Child<O extends Operations> {
   }
 }
 
-export function answerParent(operations: Operations): void {
-  process.on("message", async ([id, name, parameters]: Request) => {
-    let reply: Reply;
-    try {
-      reply = [id, await operations[name](...parameters)];
-    } catch (error) {
-      reply = [id, undefined, error instanceof Error ? error.message : `${error}`];
-    }
-    process.send?.(reply, () => {});
+export function answerParent(operations: object): void {
+  createBirpc(operations, {
+    post: (message) => process.send?.(message, () => {}),
+    on: (receive) => process.on("message", receive),
   });
   process.on("disconnect", () => process.exit());
   // Ctrl-C reaches the whole process group, and the parent decides what comes of it.

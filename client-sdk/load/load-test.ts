@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LixraceClient } from "../sdk/index.js";
-import { Crowd } from "./crowd.js";
+import { ClientPool } from "./client-pool.js";
 import type { LoadPlan } from "./plan.js";
 import { type LoadReport, reportOf } from "./report.js";
 import { noteError, type Tally } from "./tally.js";
@@ -34,26 +34,26 @@ export async function runLoadTest(
   const { api } = new LixraceClient(wanted.url, { operatorToken: wanted.operatorToken });
   const map = await api.map(wanted.map ?? (await api.info()).defaultMap);
   const routes = wanted.autoplay ? await api.routes(map.hash) : undefined;
-  const crowd = await Crowd.start(Math.min(processes, rooms));
+  const pool = await ClientPool.start(Math.min(processes, rooms));
   try {
     const began = performance.now();
     const elapsed = (): number => (performance.now() - began) / 1000;
-    const ended = crowd.play({ ...wanted, map: map.id }, rooms, rampSeconds, routes).then(() => true);
+    const ended = pool.play({ ...wanted, map: map.id }, rooms, rampSeconds, routes).then(() => true);
     let heardAt = 0;
     while (!(await Promise.race([ended, sleep(LOOK_EVERY_MS, false, { ref: false })]))) {
-      const latest = await crowd.look();
-      onProgress({ latest, total: crowd.total, seconds: elapsed() });
+      const latest = await pool.look();
+      onProgress({ latest, total: pool.total, seconds: elapsed() });
       if (Object.values(latest.bytes).some(Boolean)) heardAt = elapsed();
       if (elapsed() < seconds && !interrupt.aborted) continue;
-      await crowd.stop();
+      await pool.stop();
       if (elapsed() - heardAt > SILENT_SECONDS_MAX) {
-        noteError(crowd.total, "link/unreachable");
+        noteError(pool.total, "link/unreachable");
         break;
       }
     }
-    await crowd.look();
-    return reportOf(crowd.total, elapsed());
+    await pool.look();
+    return reportOf(pool.total, elapsed());
   } finally {
-    await crowd.kill();
+    await pool.kill();
   }
 }

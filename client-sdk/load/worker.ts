@@ -3,16 +3,16 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LixraceClient } from "../sdk/index.js";
 import { answerParent } from "./child.js";
-import { Group } from "./group.js";
+import type { TallyHolder } from "./load-client.js";
+import { LoadRoom } from "./load-room.js";
 import type { LoadPlan } from "./plan.js";
 import { emptyTally, type Tally } from "./tally.js";
 import { noteTime } from "./timings.js";
-import type { Notebook } from "./visitor.js";
 
 const LAG_EVERY_MS = 50;
 
-const notebook: Notebook = { tally: emptyTally() };
-const groups = new Set<Group>();
+const notes: TallyHolder = { tally: emptyTally() };
+const loadRooms = new Set<LoadRoom>();
 const stopper = new AbortController();
 setMaxListeners(0, stopper.signal);
 
@@ -30,19 +30,19 @@ const operations = {
     const playRoom = async ({ number, afterMs }: RoomStart): Promise<void> => {
       await sleep(afterMs, undefined, { signal: stopping }).catch(() => {});
       if (stopping.aborted) return;
-      const group = new Group({ client, plan, routes, notebook, stopping }, number);
-      groups.add(group);
-      await group.run();
-      groups.delete(group);
+      const room = new LoadRoom({ client, plan, routes, notes, stopping }, number);
+      loadRooms.add(room);
+      await room.run();
+      loadRooms.delete(room);
     };
     await Promise.all(rooms.map(playRoom));
   },
 
   /** What has happened since the last call. */
   takeTally(): Tally {
-    for (const { visitors } of groups) for (const visitor of visitors) visitor.count();
-    const { tally } = notebook;
-    notebook.tally = emptyTally();
+    for (const { clients } of loadRooms) for (const client of clients) client.count();
+    const { tally } = notes;
+    notes.tally = emptyTally();
     return tally;
   },
 
@@ -54,7 +54,7 @@ export type WorkerOperations = typeof operations;
 let lastLookAt = performance.now();
 setInterval(() => {
   const now = performance.now();
-  noteTime(notebook.tally.ownLag, now - lastLookAt - LAG_EVERY_MS);
+  noteTime(notes.tally.ownLag, now - lastLookAt - LAG_EVERY_MS);
   lastLookAt = now;
 }, LAG_EVERY_MS);
 

@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, 
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Argument, type Command } from "commander";
+import { BENCHMARKS } from "../../bench/benchmarks.js";
+import { type Benchmark, type BenchSetup, Harness } from "../../bench/harness.js";
+import { holds, type Row, ratioOf, rounded } from "../../bench/row.js";
 import { isFolder } from "../maps/disk.js";
-import { type Benchmark, type BenchSetup, Rig } from "./bench/rig.js";
-import { holds, type Row, ratioOf, rounded } from "./bench/row.js";
-import { STAGES } from "./bench/stages.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
 import { printLines } from "./terminal.js";
 import { type FolderOptions, Workspace } from "./workspace.js";
@@ -24,7 +24,7 @@ interface BenchFlags extends FolderOptions {
 }
 
 export function define(command: Command): void {
-  const names = STAGES.flat().map(({ name }) => name);
+  const names = BENCHMARKS.flat().map(({ name }) => name);
   command
     .description("run the benchmarks, each beside its baseline")
     .addArgument(new Argument("[NAME...]", "the benchmarks to run, by default all").choices(names))
@@ -42,7 +42,7 @@ async function bench(names: string[], flags: BenchFlags): Promise<void> {
   process.on("exit", () => rmSync(setup.scratch, { recursive: true, force: true, maxRetries: 3 }));
   process.on("SIGINT", () => process.exit(EXIT_FAILED)).on("SIGTERM", () => process.exit(EXIT_FAILED));
   if (!flags.json) printLines([columns(["name", "value", "baseline", "ratio", "target", "holds", "unit"])]);
-  for (const stage of STAGES) {
+  for (const stage of BENCHMARKS) {
     const wanted = stage.filter(({ name }) => names.length === 0 || names.includes(name));
     for (const rows of await Promise.all(wanted.map((benchmark) => run(benchmark, setup)))) {
       for (const row of rows) printRow(row, flags);
@@ -86,15 +86,15 @@ function pickLixMaps(lix: string, folder: string): string | undefined {
 async function run({ name, lacks, measure }: Benchmark, setup: BenchSetup): Promise<Row[]> {
   const lack = lacks?.(setup);
   setup.say(lack ? `Left out ${name}: it needs ${lack}.` : `Measuring ${name}...`);
-  const rig = new Rig(setup);
+  const harness = new Harness(setup);
   try {
-    return lack ? [] : await measure(rig);
+    return lack ? [] : await measure(harness);
   } catch (error) {
     setup.say(`lixrace: ${name} failed: ${error instanceof Error ? error.message : error}`);
     process.exitCode = EXIT_FAILED;
     return [];
   } finally {
-    await rig.clear();
+    await harness.clear();
   }
 }
 

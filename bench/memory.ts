@@ -1,13 +1,13 @@
-import { guessAction } from "../../../client-sdk/load/guess.js";
-import { type Match, SeededRandom, TICKS_PER_SECOND } from "../../../client-sdk/sdk/index.js";
+import { guessAction } from "../client-sdk/load/guess.js";
+import { type Match, SeededRandom, TICKS_PER_SECOND } from "../client-sdk/sdk/index.js";
 import {
   type Benchmark,
-  type Rig,
+  type Harness,
   type Server,
   USUAL_INPUT_EVERY_SECONDS,
   USUAL_PLAYERS,
   USUAL_SECONDS,
-} from "./rig.js";
+} from "./harness.js";
 import { valueAtMost, valueUnder } from "./row.js";
 
 const ROUND_TICKS = USUAL_INPUT_EVERY_SECONDS * TICKS_PER_SECOND;
@@ -15,15 +15,15 @@ const ROUND_TICKS = USUAL_INPUT_EVERY_SECONDS * TICKS_PER_SECOND;
 const UNSEEN_TICKS_MAX = 8;
 
 /** A server whose clock stands unless it is moved, and which nukes for nobody who has left. */
-function standingServer(rig: Rig): Promise<Server> {
-  return rig.server({ countdownTicks: 0, absentTicks: 27_000, messagesPerSecond: 10_000 }, 0);
+function standingServer(harness: Harness): Promise<Server> {
+  return harness.server({ countdownTicks: 0, absentTicks: 27_000, messagesPerSecond: 10_000 }, 0);
 }
 
 /** Plays usual matches as fast as the server can, round by round. Returns the seats of each. */
-async function playByHand(rig: Rig, server: Server, rooms: number, seconds: number): Promise<Match[][]> {
+async function playByHand(harness: Harness, server: Server, rooms: number, seconds: number): Promise<Match[][]> {
   const random = new SeededRandom(rooms);
   const groups: Match[][] = [];
-  while (groups.length < rooms) groups.push(await rig.lobby(server.url, rig.setup.usualMap, USUAL_PLAYERS));
+  while (groups.length < rooms) groups.push(await harness.lobby(server.url, harness.setup.usualMap, USUAL_PLAYERS));
   const seats = groups.flat();
   const untilAll = (holds: (seat: Match) => boolean): Promise<unknown> =>
     Promise.all(seats.map((seat) => seat.until(() => seat.result !== undefined || holds(seat))));
@@ -39,18 +39,18 @@ async function playByHand(rig: Rig, server: Server, rooms: number, seconds: numb
 
 export const memory: Benchmark = {
   name: "memory",
-  async measure(rig) {
-    const [first, further, seconds] = rig.size([10, 30, USUAL_SECONDS], [1, 2, 4]);
+  async measure(harness) {
+    const [first, further, seconds] = harness.size([10, 30, USUAL_SECONDS], [1, 2, 4]);
     const holdingsWith = async (rooms: number): Promise<number> => {
-      const server = await standingServer(rig);
-      const seats = (await playByHand(rig, server, rooms, seconds)).flat();
+      const server = await standingServer(harness);
+      const seats = (await playByHand(harness, server, rooms, seconds)).flat();
       await Promise.all(seats.map((seat) => seat.leave()));
       return (await server.call("holdings")).bytes;
     };
     const bareHoldingsWith = async (rooms: number): Promise<number> => {
-      const bare = await rig.bareServer();
+      const bare = await harness.bareServer();
       for (let room = 0; room < rooms; room++) {
-        const seats = await rig.lobby(bare.url, "", USUAL_PLAYERS);
+        const seats = await harness.lobby(bare.url, "", USUAL_PLAYERS);
         await Promise.all(seats.map((seat) => seat.leave()));
       }
       return (await bare.call("holdings")).bytes;
@@ -67,12 +67,12 @@ export const memory: Benchmark = {
 
 export const catchUp: Benchmark = {
   name: "catch-up",
-  async measure(rig) {
-    const server = await standingServer(rig);
-    const [[host]] = await playByHand(rig, server, 1, rig.size(600, 4));
+  async measure(harness) {
+    const server = await standingServer(harness);
+    const [[host]] = await playByHand(harness, server, 1, harness.size(600, 4));
     const watch = async (): Promise<number> => {
       const began = performance.now();
-      const spectator = await rig.join(server.url, host.roomId, { spectator: true, simulate: true });
+      const spectator = await harness.join(server.url, host.roomId, { spectator: true, simulate: true });
       await spectator.until(() => (spectator.confirmed?.race.tick ?? -1) >= host.state.tick);
       return performance.now() - began;
     };

@@ -1,13 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LixWorld } from "../../../shared/lix/index.js";
-import { InputSchedule } from "../../../shared/race/index.js";
-import { readReplay } from "../open-replay.js";
-import { Workspace } from "../workspace.js";
-import { dugUpWorld } from "./pen.js";
-import type { Benchmark, Rig } from "./rig.js";
+import { readReplay } from "../server/cli/open-replay.js";
+import { Workspace } from "../server/cli/workspace.js";
+import type { LixWorld } from "../shared/lix/index.js";
+import { InputSchedule } from "../shared/race/index.js";
+import type { Benchmark, Harness } from "./harness.js";
 import { ratioAtLeast, ratioAtMost, rounded } from "./row.js";
+import { dugUpWorld } from "./stress-level.js";
 
 const TRIES = 5;
 /** The calibration loop took this long, for a billion rounds, on the machine that timed Lix. */
@@ -66,10 +66,10 @@ function readTimedMatches(lix: string | undefined, conformance: string, most: nu
 export const physics: Benchmark = {
   name: "physics",
   lacks: ({ lix, conformance }) => (lix && conformance ? undefined : "--lix and the conformance data"),
-  async measure(rig) {
-    const { lix, conformance = "" } = rig.setup;
-    const tries = rig.size(TRIES, 1);
-    const matches = readTimedMatches(lix, conformance, rig.size(Number.POSITIVE_INFINITY, 2));
+  async measure(harness) {
+    const { lix, conformance = "" } = harness.setup;
+    const tries = harness.size(TRIES, 1);
+    const matches = readTimedMatches(lix, conformance, harness.size(Number.POSITIVE_INFINITY, 2));
     // Each try plays all matches in turn, as V8 goes on compiling until it has seen them all.
     const rounds = Array.from({ length: tries }, () => matches.map(({ play }) => bestOf(1, play)));
     const total = { lixTicks: 0, seconds: 0, lixSeconds: 0 };
@@ -78,7 +78,7 @@ export const physics: Benchmark = {
       total.lixTicks += lixTicks;
       total.lixSeconds += lixSeconds;
     }
-    const slowness = slownessOfMachine(tries, rig.size(CALIBRATION.rounds, CALIBRATION.rounds / 20));
+    const slowness = slownessOfMachine(tries, harness.size(CALIBRATION.rounds, CALIBRATION.rounds / 20));
     return [
       {
         name: "physics",
@@ -93,8 +93,8 @@ export const physics: Benchmark = {
 };
 
 /** In microseconds of CPU. Each tick's cost takes in the copies of terrain that a clone has put off. */
-export function costsOf(rig: Rig, world: LixWorld): { clone: number; tick: number } {
-  const [tries, clones] = rig.size([TRIES, 1000], [1, 100]);
+export function costsOf(harness: Harness, world: LixWorld): { clone: number; tick: number } {
+  const [tries, clones] = harness.size([TRIES, 1000], [1, 100]);
   const cloneAndRun = (ticks: number, times: number): number => {
     const seconds = bestOf(tries, () => {
       for (let time = 0; time < times; time++) {
@@ -110,9 +110,9 @@ export function costsOf(rig: Rig, world: LixWorld): { clone: number; tick: numbe
 
 export const rollback: Benchmark = {
   name: "rollback",
-  async measure(rig) {
-    const world = dugUpWorld(rig.folder(), 100);
-    const { clone, tick } = costsOf(rig, world);
+  async measure(harness) {
+    const world = dugUpWorld(harness.folder(), 100);
+    const { clone, tick } = costsOf(harness, world);
     const changed = world.terrain.changedChunks(world.map.terrain).length;
     const note = `baseline: one tick of that world, with ${world.allLix().length} lix and ${changed} changed chunks`;
     return [{ name: "rollback", value: clone, baseline: tick, unit: "µs", target: ratioAtMost(1), note }];

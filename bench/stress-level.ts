@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { LixMap, type LixWorld } from "../../../shared/lix/index.js";
-import { NO_HANDICAP, PLAYER_COLORS, SeededRandom } from "../../../shared/race/index.js";
-import { checkMap } from "../../maps/checking.js";
-import { readBytes } from "../../maps/disk.js";
-import { formatOfKind } from "../../maps/formats.js";
-import { Workspace } from "../workspace.js";
+import { Workspace } from "../server/cli/workspace.js";
+import { checkMap } from "../server/maps/checking.js";
+import { readBytes } from "../server/maps/disk.js";
+import { formatOfKind } from "../server/maps/formats.js";
+import { LixMap, type LixWorld } from "../shared/lix/index.js";
+import { NO_HANDICAP, PLAYER_COLORS, SeededRandom } from "../shared/race/index.js";
 
 const WIDTH = 2048;
 const HEIGHT = 416;
@@ -16,12 +16,12 @@ const DIGGING_TICKS = 600;
 const DIGGING_SKILLS = ["digger", "basher", "miner", "builder", "platformer"] as const;
 
 /** Writes a level on which eight colors come out at once and walk for ever, on earth over steel. Returns its id. */
-export function writePen(folder: string, lixPerColor: number): string {
+export function writeStressLevel(folder: string, lixPerColor: number): string {
   const row = (tile: string, step: number, y: number): string[] =>
     Array.from({ length: WIDTH / step }, (_, index) => `:lixrace/${tile}: ${index * step} ${y}`);
   const numbers = { INTENDED_NUMBER_OF_PLAYERS: 8, SIZE_X: WIDTH, SIZE_Y: HEIGHT, TORUS_X: 1, SECONDS: 10 };
   const lines = [
-    "$ENGLISH Pen",
+    "$ENGLISH Stress",
     ...Object.entries({ ...numbers, INITIAL: lixPerColor, SPAWN_INTERVAL: 1 }).map(
       ([key, value]) => `#${key} ${value}`,
     ),
@@ -31,14 +31,14 @@ export function writePen(folder: string, lixPerColor: number): string {
     ...row("meadow/ground", GROUND_PIXELS, GROUND_Y),
     ...row("steel/2x2.S", STEEL_PIXELS, GROUND_Y + 96),
   ];
-  writeFileSync(join(folder, `pen-${lixPerColor}.txt`), `${lines.join("\n")}\n`);
-  return `local/pen-${lixPerColor}`;
+  writeFileSync(join(folder, `stress-${lixPerColor}.txt`), `${lines.join("\n")}\n`);
+  return `local/stress-${lixPerColor}`;
 }
 
-/** The pen after 40 seconds in which a lix has begun to dig or build in every tick. */
+/** The stress level after 40 seconds in which a lix has begun to dig or build in every tick. */
 export function dugUpWorld(folder: string, lixPerColor: number): LixWorld {
-  writePen(folder, lixPerColor);
-  const file = join(folder, `pen-${lixPerColor}.txt`);
+  writeStressLevel(folder, lixPerColor);
+  const file = join(folder, `stress-${lixPerColor}.txt`);
   const { map } = checkMap(formatOfKind("lix"), readBytes(file), new Workspace({ maps: folder }).tilesFor(file));
   if (!(map instanceof LixMap)) throw new Error("the bundled tiles are missing");
   const players = PLAYER_COLORS.map((color, number) => ({ number, name: color, color, handicap: NO_HANDICAP }));

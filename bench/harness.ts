@@ -2,12 +2,12 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Child } from "../../../client-sdk/load/child.js";
-import { Crowd } from "../../../client-sdk/load/crowd.js";
-import type { LoadPlan } from "../../../client-sdk/load/plan.js";
-import { spreadOf } from "../../../client-sdk/load/timings.js";
-import { LixraceClient, type Match, type MatchOptions, TICKS_PER_SECOND } from "../../../client-sdk/sdk/index.js";
-import type { Settings } from "../../settings.js";
+import { Child } from "../client-sdk/load/child.js";
+import { ClientPool } from "../client-sdk/load/client-pool.js";
+import type { LoadPlan } from "../client-sdk/load/plan.js";
+import { spreadOf } from "../client-sdk/load/timings.js";
+import { LixraceClient, type Match, type MatchOptions, TICKS_PER_SECOND } from "../client-sdk/sdk/index.js";
+import type { Settings } from "../server/index.js";
 import type { Row } from "./row.js";
 import type { Sample, ServerOperations } from "./server-process.js";
 
@@ -41,13 +41,13 @@ export interface Benchmark {
   readonly name: string;
   /** What it needs and this run lacks, if anything. */
   lacks?(setup: BenchSetup): string | undefined;
-  measure(rig: Rig): Promise<Row[]>;
+  measure(harness: Harness): Promise<Row[]>;
 }
 
 export type Server = Child<ServerOperations> & { readonly url: string };
 
 /** Starts the processes and the clients of one benchmark, all on loopback, and ends them afterward. */
-export class Rig {
+export class Harness {
   private readonly cleanUps: (() => unknown)[] = [];
 
   constructor(readonly setup: BenchSetup) {}
@@ -78,10 +78,10 @@ export class Rig {
     return Object.assign(child, { url: await child.call("startBare") });
   }
 
-  async crowd(worker?: URL): Promise<Crowd> {
-    const crowd = await Crowd.start(1, worker);
-    this.afterward(() => crowd.kill());
-    return crowd;
+  async clientPool(worker?: URL): Promise<ClientPool> {
+    const pool = await ClientPool.start(1, worker);
+    this.afterward(() => pool.kill());
+    return pool;
   }
 
   /** Usual matches that go on for as long as they are measured. */
@@ -92,15 +92,15 @@ export class Rig {
   }
 
   /** Adds rooms, and waits until they all run. */
-  async fill(crowd: Crowd, plan: LoadPlan, rooms: number, rampSeconds: number = rooms / 25): Promise<void> {
-    const wanted = crowd.total.counts.rooms + rooms;
-    // It ends only with the crowd's process.
-    crowd.play(plan, rooms, rampSeconds).catch(() => {});
+  async fill(pool: ClientPool, plan: LoadPlan, rooms: number, rampSeconds: number = rooms / 25): Promise<void> {
+    const wanted = pool.total.counts.rooms + rooms;
+    // It ends only with the pool's process.
+    pool.play(plan, rooms, rampSeconds).catch(() => {});
     await this.until(`${wanted} rooms run`, async () => {
-      await crowd.look();
-      const fault = faultOf(crowd);
+      await pool.look();
+      const fault = faultOf(pool);
       if (fault) throw new Error(fault);
-      return crowd.total.counts.playing + crowd.total.counts.matches >= wanted;
+      return pool.total.counts.playing + pool.total.counts.matches >= wanted;
     });
   }
 
@@ -146,19 +146,28 @@ export class Rig {
   }
 }
 
-export async function sampleFor(server: Child<ServerOperations>, seconds: number, playing = true): Promise<Sample> {
+export async function sampleFor(server: Child<ServerOperations>, seconds: number): Promise<Sample> {
   await server.call("sample");
   await sleep(seconds * 1000);
-  return server.call("sample", playing);
+  return server.call("sample");
 }
 
 export function cpuShareOf({ cpuMs, seconds }: Sample): number {
   return cpuMs / 1000 / seconds;
 }
 
-/** By the ticks that were really played, so that a match that ends early makes nothing look cheaper. */
-export function cpuMsPerRoomSecond({ cpuMs, ticks }: Pick<Sample, "cpuMs" | "ticks">): number {
-  return cpuMs / (ticks / TICKS_PER_SECOND);
+/** The time that the pool's matches run within the next seconds, so that one that ends makes nothing look cheaper. */
+export async function roomSecondsOf(pool: ClientPool, seconds: number): Promise<number> {
+  const end = performance.now() + seconds * 1000;
+  let roomSeconds = 0;
+  for (let last = performance.now(); last < end; ) {
+    await sleep(Math.min(1000, end - last));
+    await pool.look();
+    const now = performance.now();
+    roomSeconds += (pool.total.counts.playing * (now - last)) / 1000;
+    last = now;
+  }
+  return roomSeconds;
 }
 
 /** Infinite if no tick was played. */
@@ -167,7 +176,7 @@ export function latenessOf({ lateness }: Sample, which: "median" | "p99" | "wors
 }
 
 /** The errors that the clients have met, other than the expected one. */
-export function faultOf({ total }: Crowd, expected?: string): string | undefined {
+export function faultOf({ total }: ClientPool, expected?: string): string | undefined {
   const errors = Object.entries(total.errors).filter(([code]) => code !== expected);
   return errors.length === 0
     ? undefined

@@ -1,13 +1,16 @@
 // A server under measurement: lixrace as `serve` runs it, or the bare rooms.
 import { setTimeout as sleep } from "node:timers/promises";
 import { getHeapCodeStatistics } from "node:v8";
-import { answerParent } from "../../../client-sdk/load/child.js";
-import { noteTime, type Timings } from "../../../client-sdk/load/timings.js";
-import { ManualClock, systemClock } from "../../match/clock.js";
-import { CONFIRMED_TICKS, type ConfirmedTick } from "../../metrics.js";
-import { type RunningServer, startServer } from "../../server.js";
-import type { Settings } from "../../settings.js";
-import { freeUnusedCode } from "../engine.js";
+import { answerParent } from "../client-sdk/load/child.js";
+import { noteTime, type Timings } from "../client-sdk/load/timings.js";
+import {
+  type Clock,
+  ManualClock,
+  type RunningServer,
+  type Settings,
+  startServer,
+  systemClock,
+} from "../server/index.js";
 import { startBareServer } from "./bare-server.js";
 
 const LOOKS = 5;
@@ -17,9 +20,7 @@ export interface Sample {
   readonly seconds: number;
   /** Of all its threads. */
   readonly cpuMs: number;
-  /** Of all rooms together. */
-  readonly ticks: number;
-  /** From when a room's tick was due until it was played and sent. */
+  /** From when a tick was due until the last room had played and sent it. */
   readonly lateness: Timings;
 }
 
@@ -34,48 +35,42 @@ export interface Holdings {
 
 let server: RunningServer | undefined;
 const manualClock = new ManualClock();
-const seenRooms = new Set<string>();
-let watching: "all" | "noting" | "noted" = "all";
-let span = { began: performance.now(), cpu: process.cpuUsage(), ticks: 0, lateness: {} };
+let span = { began: performance.now(), cpu: process.cpuUsage(), lateness: {} };
 
-function noteTick(room: string, lateSeconds: number): void {
-  if (watching === "noting") seenRooms.add(room);
-  else if (watching === "noted" && !seenRooms.has(room)) return;
-  span.ticks++;
-  noteTime(span.lateness, lateSeconds * 1000);
+/** The system's clock, which notes how late each tick is done. Ticks that a stall has held up each count. */
+function timedClock(speed: number): Clock {
+  const clock = systemClock(speed);
+  const onTick = (callback: () => void): (() => void) => {
+    let lastTick = Math.floor(clock.now());
+    return clock.onTick(() => {
+      const due = Math.floor(clock.now());
+      callback();
+      while (lastTick < due) noteTime(span.lateness, ((clock.now() - ++lastTick) / clock.rate) * 1000);
+    });
+  };
+  return { ...clock, onTick };
 }
 
 const operations = {
   /** Returns the address. A `speed` of 0 is a clock that only `advance` moves. */
   async start(settings: Partial<Settings>, speed: number): Promise<string> {
-    CONFIRMED_TICKS.subscribe((message) => {
-      const { matchId, lateSeconds } = message as ConfirmedTick;
-      noteTick(matchId, lateSeconds);
-    });
-    server = await startServer({ ...settings, clock: speed === 0 ? manualClock : systemClock(speed) });
+    server = await startServer({ ...settings, clock: speed === 0 ? manualClock : timedClock(speed) });
     return server.url;
   },
 
   close: async (): Promise<void> => server?.close(),
 
-  startBare: (): Promise<string> => startBareServer(noteTick),
+  startBare: (): Promise<string> => startBareServer(timedClock(1)),
 
   advance: (ticks: number): void => manualClock.advance(ticks),
 
-  /** From now on, only the matches that are running already count. */
-  async ignoreLaterRooms(): Promise<void> {
-    watching = "noting";
-    await sleep(500);
-    watching = "noted";
-  },
-
-  /** If matches are `playing`, a span that a stall has left without a tick goes on a little. */
-  async sample(playing: boolean = false): Promise<Sample> {
-    for (let waits = 0; playing && span.ticks === 0 && waits < 100; waits++) await sleep(100);
-    const { began, cpu, ticks, lateness } = span;
+  /** A stall goes on until the ticks that it has held up are done, so a span ends only after the timers' turn. */
+  async sample(): Promise<Sample> {
+    await sleep(1);
+    const { began, cpu, lateness } = span;
     const { user, system } = process.cpuUsage(cpu);
-    span = { began: performance.now(), cpu: process.cpuUsage(), ticks: 0, lateness: {} };
-    return { seconds: (span.began - began) / 1000, cpuMs: (user + system) / 1000, ticks, lateness };
+    span = { began: performance.now(), cpu: process.cpuUsage(), lateness: {} };
+    return { seconds: (span.began - began) / 1000, cpuMs: (user + system) / 1000, lateness };
   },
 
   async holdings(): Promise<Holdings> {
@@ -99,5 +94,4 @@ const operations = {
 
 export type ServerOperations = typeof operations;
 
-freeUnusedCode();
 answerParent(operations);

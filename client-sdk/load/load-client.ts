@@ -11,12 +11,12 @@ const SETTLE_MS = 1500;
 const CROSSED_THE_END = "phase/not-running";
 
 /** What all of a process's clients share. The tally is replaced each time that it is taken. */
-export interface Notebook {
+export interface TallyHolder {
   tally: Tally;
 }
 
 /** One client in a room: it acts at its pace, drops now and then, and notes what it sees. */
-export class Visitor {
+export class LoadClient {
   private readonly random: SeededRandom;
   private stops: (() => void)[] = [];
   private droppedOnPurpose = false;
@@ -29,19 +29,18 @@ export class Visitor {
     readonly match: Match,
     private readonly kind: ClientKind,
     private readonly plan: LoadPlan,
-    private readonly notebook: Notebook,
+    private readonly notes: TallyHolder,
     seed: number,
   ) {
     this.random = new SeededRandom(seed);
     match.on("state", () => this.noteLateness());
     match.on("phase", () => this.unsettle());
-    match.on("error", ({ code }) => noteError(notebook.tally, code));
-    match.on("rejected", ({ code }) => code === CROSSED_THE_END || noteError(notebook.tally, code));
+    match.on("error", ({ code }) => noteError(notes.tally, code));
+    match.on("rejected", ({ code }) => code === CROSSED_THE_END || noteError(notes.tally, code));
     match.on("connection", (status) => {
       this.unsettle();
       // After a result, a new connection is the way to the rematch.
-      if (status === "reconnecting" && !this.droppedOnPurpose && !match.result)
-        noteError(notebook.tally, "link/dropped");
+      if (status === "reconnecting" && !this.droppedOnPurpose && !match.result) noteError(notes.tally, "link/dropped");
       this.droppedOnPurpose = false;
     });
   }
@@ -65,7 +64,7 @@ export class Visitor {
 
   /** Notes what the SDK has counted since the last call. */
   count(): void {
-    const { counts, bytes, clientSeconds } = this.notebook.tally;
+    const { counts, bytes, clientSeconds } = this.notes.tally;
     const before = this.counted;
     const now = { ...this.match.stats, at: performance.now() };
     this.counted = now;
@@ -82,20 +81,20 @@ export class Visitor {
   }
 
   private drop(): void {
-    this.notebook.tally.counts.drops++;
+    this.notes.tally.counts.drops++;
     this.droppedOnPurpose = true;
     this.match.reconnect();
   }
 
   private async act(action: Action): Promise<void> {
     const sentAt = performance.now();
-    this.notebook.tally.counts.inputs++;
+    this.notes.tally.counts.inputs++;
     // A replica in a browser predicts in every frame. Here it does so just to stamp.
     this.match.predict();
     const answer = await this.match.act(action);
     // An answer that had to wait for a new connection says nothing of the server.
     if (!answer.accepted || this.settledAt > sentAt + SETTLE_MS) return;
-    const { tally } = this.notebook;
+    const { tally } = this.notes;
     noteTime(tally.answer, performance.now() - sentAt);
     if (answer.tick > answer.stamp) tally.counts.lateInputs++;
   }
@@ -112,7 +111,7 @@ export class Visitor {
     this.lastTick = tick;
     if (!isNew || match.phase !== "running" || match.ping === undefined || performance.now() < this.settledAt) return;
     this.quickestPing = Math.min(this.quickestPing, match.ping);
-    noteTime(this.notebook.tally.lateness, (match.clock - tick - grace) * TICK_MS - this.quickestPing / 2);
+    noteTime(this.notes.tally.lateness, (match.clock - tick - grace) * TICK_MS - this.quickestPing / 2);
   }
 }
 

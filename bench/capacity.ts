@@ -1,22 +1,22 @@
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Crowd } from "../../../client-sdk/load/crowd.js";
-import { readSettings } from "../../settings.js";
+import type { ClientPool } from "../client-sdk/load/client-pool.js";
+import { readSettings } from "../server/settings.js";
 import { type Curve, drawChart, type Point } from "./chart.js";
 import {
   type Benchmark,
   type BenchSetup,
   cpuShareOf,
   faultOf,
+  type Harness,
   latenessOf,
   pin,
-  type Rig,
   type Server,
   sampleFor,
   TICK_MS,
   USUAL_INPUT_EVERY_SECONDS,
   USUAL_PLAYERS,
-} from "./rig.js";
+} from "./harness.js";
 import { ratioAtLeast, rounded, valueUnder } from "./row.js";
 
 const STEP_SHARE_MIN = 0.07;
@@ -32,9 +32,9 @@ interface Climb extends Curve {
 }
 
 /** The server gets one core, and its clients another. */
-async function crowdBeside(rig: Rig, server: Server): Promise<{ crowd: Crowd; pinned: boolean }> {
-  const crowd = await rig.crowd(new URL("./light-worker.js", import.meta.url));
-  return { crowd, pinned: !rig.setup.quick && pin(crowd.pids[0], 1) && pin(server.pid, 0) };
+async function poolBeside(harness: Harness, server: Server): Promise<{ pool: ClientPool; pinned: boolean }> {
+  const pool = await harness.clientPool(new URL("./light-worker.js", import.meta.url));
+  return { pool, pinned: !harness.setup.quick && pin(pool.pids[0], 1) && pin(server.pid, 0) };
 }
 
 /** Undefined for the bare room, which has no metrics and accepts nothing. */
@@ -44,29 +44,32 @@ async function acceptedInputs({ url }: Server): Promise<number | undefined> {
 }
 
 /** Adds rooms until the ticks are late twice running. The steps shrink, so most matches are far along by then. */
-async function climb(rig: Rig, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
-  const { crowd, pinned } = await crowdBeside(rig, server);
-  const [seconds, stepsMax] = rig.size([5, 30], [0.5, 2]);
+async function climb(harness: Harness, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
+  const { pool, pinned } = await poolBeside(harness, server);
+  const [seconds, stepsMax] = harness.size([5, 30], [0.5, 2]);
   const points: Point[] = [];
   let best = { players: 0, latenessMs: 0, cpuShare: 0 };
   let endedBy: string | undefined = "the steps ran out";
-  for (let rooms = 0, more = rig.size(50, 1); points.length < stepsMax; ) {
-    const failure = await rig
-      .fill(crowd, rig.usualPlan(server.url), more, more / ROOMS_OPENED_PER_SECOND)
+  for (let rooms = 0, more = harness.size(50, 1); points.length < stepsMax; ) {
+    const failure = await harness
+      .fill(pool, harness.usualPlan(server.url), more, more / ROOMS_OPENED_PER_SECOND)
       .catch(String);
     rooms += more;
     const players = rooms * USUAL_PLAYERS;
     const before = await acceptedInputs(server);
     let sample = await sampleFor(server, seconds);
-    const sent = (await crowd.look()).counts.inputs;
+    const sent = (await pool.look()).counts.inputs;
     const inputs = before === undefined ? sent : ((await acceptedInputs(server)) ?? 0) - before;
-    const isStarved = !rig.setup.quick && inputs < (INPUT_SHARE_MIN * players * seconds) / USUAL_INPUT_EVERY_SECONDS;
+    const isStarved =
+      !harness.setup.quick && inputs < (INPUT_SHARE_MIN * players * seconds) / USUAL_INPUT_EVERY_SECONDS;
     if (latenessOf(sample) >= TICK_MS) sample = await sampleFor(server, seconds);
     const point = { players, latenessMs: latenessOf(sample) };
     const cpuShare = cpuShareOf(sample);
-    rig.setup.say(`${name}: ${players} players, p99 ${point.latenessMs} ms late, ${Math.round(cpuShare * 100)}% CPU`);
+    harness.setup.say(
+      `${name}: ${players} players, p99 ${point.latenessMs} ms late, ${Math.round(cpuShare * 100)}% CPU`,
+    );
     const isLate = point.latenessMs >= TICK_MS;
-    const trouble = failure ?? faultOf(crowd) ?? (isStarved ? "the clients could not keep their pace" : undefined);
+    const trouble = failure ?? faultOf(pool) ?? (isStarved ? "the clients could not keep their pace" : undefined);
     if (isLate || !trouble) points.push(point);
     if (isLate || trouble) {
       endedBy = isLate ? undefined : trouble;
@@ -74,27 +77,27 @@ async function climb(rig: Rig, name: string, server: Server): Promise<Climb & { 
     }
     best = { ...point, cpuShare };
     const headroom = 1 / Math.max(cpuShare, point.latenessMs / TICK_MS) - 1;
-    more = Math.ceil(rooms * Math.min(rig.size(3, 1), Math.max(STEP_SHARE_MIN, headroom / 3)));
+    more = Math.ceil(rooms * Math.min(harness.size(3, 1), Math.max(STEP_SHARE_MIN, headroom / 3)));
   }
-  await rig.clear();
+  await harness.clear();
   return { name, points, best, endedBy, pinned };
 }
 
 /** `overload` needs the capacity too, and one run measures it once. */
 const climbs = new WeakMap<BenchSetup, Climb & { pinned: boolean }>();
 
-async function climbOfLixrace(rig: Rig): Promise<Climb & { pinned: boolean }> {
-  const known = climbs.get(rig.setup) ?? (await climb(rig, "lixrace", await rig.server()));
-  climbs.set(rig.setup, known);
+async function climbOfLixrace(harness: Harness): Promise<Climb & { pinned: boolean }> {
+  const known = climbs.get(harness.setup) ?? (await climb(harness, "lixrace", await harness.server()));
+  climbs.set(harness.setup, known);
   return known;
 }
 
 export const capacity: Benchmark = {
   name: "capacity",
-  async measure(rig) {
-    const own = await climbOfLixrace(rig);
-    const bare = await climb(rig, "bare room", await rig.bareServer());
-    if (rig.setup.chart) writeFileSync(rig.setup.chart, drawChart([own, bare], TICK_MS));
+  async measure(harness) {
+    const own = await climbOfLixrace(harness);
+    const bare = await climb(harness, "bare room", await harness.bareServer());
+    if (harness.setup.chart) writeFileSync(harness.setup.chart, drawChart([own, bare], TICK_MS));
     const told = ({ name, best, endedBy }: Climb): string =>
       `${name} at ${Math.round(best.cpuShare * 100)}% CPU${endedBy ? `, and not full: ${endedBy}` : ""}`;
     return [
@@ -105,7 +108,7 @@ export const capacity: Benchmark = {
         unit: "players",
         target: ratioAtLeast(0.6),
         note: `${told(own)}; baseline: ${told(bare)}${own.pinned ? "" : "; not held to one core"}`,
-        fault: bare.endedBy && !rig.setup.quick ? "the bare room's limit was not reached" : undefined,
+        fault: bare.endedBy && !harness.setup.quick ? "the bare room's limit was not reached" : undefined,
       },
     ];
   },
@@ -113,28 +116,28 @@ export const capacity: Benchmark = {
 
 export const overload: Benchmark = {
   name: "overload",
-  async measure(rig) {
-    const { best } = rig.setup.quick
+  async measure(harness) {
+    const { best } = harness.setup.quick
       ? { best: { players: 2 * USUAL_PLAYERS, latenessMs: TICK_MS } }
-      : await climbOfLixrace(rig);
+      : await climbOfLixrace(harness);
     const offered = (2 * best.players) / USUAL_PLAYERS;
-    const [rampSeconds, seconds] = rig.size([offered / 25, 30], [0, 1]);
+    const [rampSeconds, seconds] = harness.size([offered / 25, 30], [0, 1]);
     // A full run has no set number of rooms to lean on. A quick one is too small to make ticks late.
-    const server = await rig.server(
-      rig.size({ busyLatenessMs: readSettings({}).busyLatenessMs }, { roomsMax: offered / 2 }),
+    const server = await harness.server(
+      harness.size({ busyLatenessMs: readSettings({}).busyLatenessMs }, { roomsMax: offered / 2 }),
     );
-    const { crowd } = await crowdBeside(rig, server);
+    const { pool } = await poolBeside(harness, server);
     await server.call("sample");
-    crowd.play(rig.usualPlan(server.url), offered, rampSeconds).catch(() => {});
-    const { counts, errors } = crowd.total;
+    pool.play(harness.usualPlan(server.url), offered, rampSeconds).catch(() => {});
+    const { counts, errors } = pool.total;
     await sleep(rampSeconds * 1000);
-    await rig.until("each room runs or is refused", async () => {
-      await crowd.look();
+    await harness.until("each room runs or is refused", async () => {
+      await pool.look();
       return counts.playing + counts.matches + Object.values(errors).reduce((sum, count) => sum + count, 0) >= offered;
     });
     await sleep(seconds * 1000);
-    const sample = await server.call("sample", true);
-    await crowd.look();
+    const sample = await server.call("sample");
+    await pool.look();
     const refused = errors["server/full"] ?? 0;
     return [
       {
@@ -146,7 +149,7 @@ export const overload: Benchmark = {
         note:
           `of ${offered} rooms, ${counts.rooms} ran and ${refused} were refused with server/full; ` +
           `worst ${rounded(latenessOf(sample, "worst"))} ms; baseline: at the capacity`,
-        fault: faultOf(crowd, "server/full") ?? (refused === 0 ? "no room was refused" : undefined),
+        fault: faultOf(pool, "server/full") ?? (refused === 0 ? "no room was refused" : undefined),
       },
     ];
   },

@@ -4,7 +4,7 @@ import { addTally, emptyTally, type Tally } from "./tally.js";
 import type { WorkerOperations } from "./worker.js";
 
 /** The clients of a load test, spread over processes. */
-export class Crowd {
+export class ClientPool {
   /** All that `look` has gathered. */
   readonly total: Tally = emptyTally();
   private roomCount = 0;
@@ -12,10 +12,10 @@ export class Crowd {
   private constructor(private readonly workers: readonly Child<WorkerOperations>[]) {}
 
   /** Resolves once the processes are up. */
-  static async start(processes: number, file: URL = new URL("./worker.js", import.meta.url)): Promise<Crowd> {
-    const crowd = new Crowd(Array.from({ length: processes }, () => new Child<WorkerOperations>(file)));
-    await crowd.look();
-    return crowd;
+  static async start(processes: number, file: URL = new URL("./worker.js", import.meta.url)): Promise<ClientPool> {
+    const pool = new ClientPool(Array.from({ length: processes }, () => new Child<WorkerOperations>(file)));
+    await pool.look();
+    return pool;
   }
 
   get pids(): (number | undefined)[] {

@@ -1,22 +1,22 @@
 import { randomUUID } from "node:crypto";
 import { pino } from "pino";
-import { NO_HANDICAP, NUKE, standings } from "../../../shared/race/index.js";
-import { MapLibrary } from "../../maps/library.js";
-import { Store } from "../../store/store.js";
-import { dugUpWorld } from "./pen.js";
+import { MapLibrary } from "../server/maps/library.js";
+import { Store } from "../server/store/store.js";
+import { NO_HANDICAP, NUKE, standings } from "../shared/race/index.js";
+import type { Benchmark, Harness, Server } from "./harness.js";
 import { costsOf } from "./physics.js";
-import type { Benchmark, Rig, Server } from "./rig.js";
 import { costsSideBySide } from "./room.js";
 import { type Row, ratioAtMost } from "./row.js";
+import { dugUpWorld } from "./stress-level.js";
 
 const TIMES = 10;
 const STORED_AT_ONCE = 500;
 const ROUNDS = 4;
 
-async function moreLix(rig: Rig): Promise<Row> {
-  const few = rig.size(50, 2);
-  const worlds = [few * TIMES, few].map((lix) => dugUpWorld(rig.folder(), lix));
-  const [value, baseline] = worlds.map((world) => costsOf(rig, world).tick);
+async function moreLix(harness: Harness): Promise<Row> {
+  const few = harness.size(50, 2);
+  const worlds = [few * TIMES, few].map((lix) => dugUpWorld(harness.folder(), lix));
+  const [value, baseline] = worlds.map((world) => costsOf(harness, world).tick);
   const [most, fewest] = worlds.map((world) => world.allLix().length);
   return {
     name: "growth",
@@ -28,19 +28,19 @@ async function moreLix(rig: Rig): Promise<Row> {
   };
 }
 
-async function moreRooms(rig: Rig): Promise<Row> {
-  const few = rig.size(15, 1);
-  const loads = await Promise.all([few * TIMES, few].map(async (rooms) => ({ server: await rig.server(), rooms })));
-  const { costs, fault } = await costsSideBySide(rig, loads, rig.size(10, 0.5));
-  await rig.clear();
+async function moreRooms(harness: Harness): Promise<Row> {
+  const few = harness.size(15, 1);
+  const loads = await Promise.all([few * TIMES, few].map(async (rooms) => ({ server: await harness.server(), rooms })));
+  const { costs, fault } = await costsSideBySide(harness, loads, harness.size(10, 0.5));
+  await harness.clear();
   const [value, baseline] = costs.map((cost, index) => cost * loads[index].rooms);
   const note = `${few * TIMES} usual matches; baseline: ${few}`;
   return { name: "growth/rooms", value, baseline, unit: "ms CPU/s", target: ratioAtMost(12), note, fault };
 }
 
 /** A server with this many solved time trials, each of them another player's record. */
-async function serverWithHistory(rig: Rig, matches: number): Promise<Server> {
-  const data = rig.folder();
+async function serverWithHistory(harness: Harness, matches: number): Promise<Server> {
+  const data = harness.folder();
   const logger = pino({ level: "silent" });
   const store = await Store.open({ dataDir: data, logger });
   const library = MapLibrary.open({ archive: store.maps, logger });
@@ -72,7 +72,7 @@ async function serverWithHistory(rig: Rig, matches: number): Promise<Server> {
     await library.close();
     await store.close();
   }
-  return rig.server({ data, lix: undefined });
+  return harness.server({ data, lix: undefined });
 }
 
 async function cpuMsPerRequest(server: Server, route: string, requests: number): Promise<number> {
@@ -84,9 +84,9 @@ async function cpuMsPerRequest(server: Server, route: string, requests: number):
   return (await server.call("sample")).cpuMs / requests;
 }
 
-async function moreHistory(rig: Rig): Promise<Row[]> {
-  const [few, requests] = rig.size([1000, 150], [5, 3]);
-  const servers = await Promise.all([few * TIMES, few].map((matches) => serverWithHistory(rig, matches)));
+async function moreHistory(harness: Harness): Promise<Row[]> {
+  const [few, requests] = harness.size([1000, 150], [5, 3]);
+  const servers = await Promise.all([few * TIMES, few].map((matches) => serverWithHistory(harness, matches)));
   const rows: Row[] = [];
   for (const route of ["matches", "records"]) {
     const best = servers.map(() => Number.POSITIVE_INFINITY);
@@ -104,5 +104,5 @@ async function moreHistory(rig: Rig): Promise<Row[]> {
 
 export const growth: Benchmark = {
   name: "growth",
-  measure: async (rig) => [await moreLix(rig), await moreRooms(rig), ...(await moreHistory(rig))],
+  measure: async (harness) => [await moreLix(harness), await moreRooms(harness), ...(await moreHistory(harness))],
 };

@@ -1,20 +1,20 @@
 // Takes the place of the load test's worker where one core must fill another: a full client costs more than its
 // share of the server. In each room only the host runs the SDK, and the others take the clock and the state from it.
 import { setTimeout as sleep } from "node:timers/promises";
-import { answerParent } from "../../../client-sdk/load/child.js";
-import { guessAction } from "../../../client-sdk/load/guess.js";
-import type { LoadPlan } from "../../../client-sdk/load/plan.js";
-import { emptyTally, noteError } from "../../../client-sdk/load/tally.js";
-import { type Notebook, repeatUnevenly, Visitor } from "../../../client-sdk/load/visitor.js";
-import type { RoomStart, WorkerOperations } from "../../../client-sdk/load/worker.js";
-import { LixraceClient, LixraceError, type Match, SeededRandom } from "../../../client-sdk/sdk/index.js";
-import { PING_EVERY_MS } from "../../../client-sdk/sdk/netcode.js";
+import { answerParent } from "../client-sdk/load/child.js";
+import { guessAction } from "../client-sdk/load/guess.js";
+import { LoadClient, repeatUnevenly, type TallyHolder } from "../client-sdk/load/load-client.js";
+import type { LoadPlan } from "../client-sdk/load/plan.js";
+import { emptyTally, noteError } from "../client-sdk/load/tally.js";
+import type { RoomStart, WorkerOperations } from "../client-sdk/load/worker.js";
+import { LixraceClient, LixraceError, type Match, SeededRandom } from "../client-sdk/sdk/index.js";
+import { PING_EVERY_MS } from "../client-sdk/sdk/netcode.js";
 import { LightClient } from "./light-client.js";
 
 /** As often as the transport pings its clients. */
 const PONG_EVERY_MS = 3000;
 
-const notebook: Notebook = { tally: emptyTally() };
+const notes: TallyHolder = { tally: emptyTally() };
 const random = new SeededRandom(1);
 
 function playBeside(host: Match, guest: LightClient, { inputsPerMinute }: LoadPlan): void {
@@ -23,19 +23,19 @@ function playBeside(host: Match, guest: LightClient, { inputsPerMinute }: LoadPl
     if (host.phase !== "running") return;
     const { type, ...payload } = guessAction(host.state, host.state.players.get(guest.sessionId)?.color ?? "", random);
     guest.send(type, { ...payload, tick: Math.floor(host.clock) + 1, seq: ++seq });
-    notebook.tally.counts.inputs++;
+    notes.tally.counts.inputs++;
   });
   repeatUnevenly(PING_EVERY_MS, random, () => guest.send("ping", { sent: performance.now() }));
   setInterval(() => guest.pong(), PONG_EVERY_MS);
-  guest.socket.on("close", () => noteError(notebook.tally, "link/dropped"));
+  guest.socket.on("close", () => noteError(notes.tally, "link/dropped"));
 }
 
 async function playRoom(plan: LoadPlan, { number, afterMs }: RoomStart): Promise<void> {
   await sleep(afterMs);
   try {
     const host = await new LixraceClient(plan.url, { anonymous: true }).create({ map: plan.map, simulate: false });
-    notebook.tally.counts.rooms++;
-    const visitor = new Visitor(host, "follower", plan, notebook, number);
+    notes.tally.counts.rooms++;
+    const hostClient = new LoadClient(host, "follower", plan, notes, number);
     const joining = Array.from({ length: plan.players - 1 }, () => LightClient.join(plan.url, host.roomId));
     for (const guest of await Promise.all(joining)) {
       guest.send("ready", { ready: true });
@@ -43,18 +43,18 @@ async function playRoom(plan: LoadPlan, { number, afterMs }: RoomStart): Promise
     }
     host.ready();
     await host.until(() => host.phase === "running");
-    notebook.tally.counts.playing++;
-    visitor.play(undefined);
+    notes.tally.counts.playing++;
+    hostClient.play(undefined);
   } catch (error) {
-    noteError(notebook.tally, error instanceof LixraceError ? error.code : "link/unreachable");
+    noteError(notes.tally, error instanceof LixraceError ? error.code : "link/unreachable");
   }
 }
 
 answerParent({
   play: async (plan, rooms) => void (await Promise.all(rooms.map((room) => playRoom(plan, room)))),
   takeTally() {
-    const { tally } = notebook;
-    notebook.tally = emptyTally();
+    const { tally } = notes;
+    notes.tally = emptyTally();
     return tally;
   },
 } satisfies Omit<WorkerOperations, "stop">);

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { Redis } from "ioredis";
-import { type Benchmark, cpuMsPerRoomSecond, faultOf, type Rig, sampleFor } from "./rig.js";
+import { TICKS_PER_SECOND } from "../client-sdk/sdk/index.js";
+import { type Benchmark, faultOf, type Harness, roomSecondsOf, sampleFor } from "./harness.js";
 import { ratioAtMost, rounded, valueUnder } from "./row.js";
 
 /** A process of a cluster tells the others its address, so it must know its port before it listens. */
@@ -22,50 +23,50 @@ interface ClusterCosts {
   readonly fault?: string;
 }
 
-async function runCluster(rig: Rig, redis: Redis, processes: number): Promise<ClusterCosts> {
-  const { redisUrl, databaseUrl } = rig.setup;
-  const [roomsEach, seconds] = rig.size([50, 30], [1, 1]);
+async function runCluster(harness: Harness, redis: Redis, processes: number): Promise<ClusterCosts> {
+  const { redisUrl, databaseUrl } = harness.setup;
+  const [roomsEach, seconds] = harness.size([50, 30], [1, 1]);
   const operatorToken = randomUUID();
-  const start = async (): ReturnType<Rig["server"]> =>
-    rig.server({ redisUrl, databaseUrl, operatorToken, port: await freePort() });
+  const start = async (): ReturnType<Harness["server"]> =>
+    harness.server({ redisUrl, databaseUrl, operatorToken, port: await freePort() });
   const servers = await Promise.all(Array.from({ length: processes }, start));
   const commandsSoFar = async (): Promise<number> =>
     Number(/total_commands_processed:(\d+)/.exec(await redis.info("stats"))?.[1]);
-  const watch = async (span: number, playing: boolean): Promise<{ cpuMs: number; ticks: number; commands: number }> => {
+  const watch = async (span: number): Promise<{ cpuMs: number; commands: number }> => {
     const before = await commandsSoFar();
-    const samples = await Promise.all(servers.map((server) => sampleFor(server, span, playing)));
-    const sum = (what: "cpuMs" | "ticks"): number => samples.reduce((total, sample) => total + sample[what], 0);
+    const samples = await Promise.all(servers.map((server) => sampleFor(server, span)));
+    const cpuMs = samples.reduce((total, sample) => total + sample.cpuMs, 0);
     // The first question was a command too.
-    return { cpuMs: sum("cpuMs"), ticks: sum("ticks"), commands: ((await commandsSoFar()) - before - 1) / span };
+    return { cpuMs, commands: ((await commandsSoFar()) - before - 1) / span };
   };
 
   // A process that has any room checks its listings with each heartbeat.
-  for (const { url } of servers) await rig.lobby(url, rig.setup.usualMap, 1);
-  const idle = await watch(seconds / 5, false);
-  const crowd = await rig.crowd();
-  await rig.fill(crowd, { ...rig.usualPlan(servers[0].url), operatorToken }, roomsEach * processes);
-  const { cpuMs, ticks, commands } = await watch(seconds, true);
+  for (const { url } of servers) await harness.lobby(url, harness.setup.usualMap, 1);
+  const idle = await watch(seconds / 5);
+  const pool = await harness.clientPool();
+  await harness.fill(pool, { ...harness.usualPlan(servers[0].url), operatorToken }, roomsEach * processes);
+  const [{ cpuMs, commands }, roomSeconds] = await Promise.all([watch(seconds), roomSecondsOf(pool, seconds)]);
   // A match that was left unfinished would be rebuilt by the next server on this database.
-  await crowd.stop();
-  await rig.until("the matches have ended", async () => (await crowd.look()) && crowd.total.counts.playing === 0);
+  await pool.stop();
+  await harness.until("the matches have ended", async () => (await pool.look()) && pool.total.counts.playing === 0);
   await Promise.all(servers.map((server) => server.call("close")));
-  await rig.clear();
+  await harness.clear();
   return {
-    cpuMsPerRoomSecond: cpuMsPerRoomSecond({ cpuMs, ticks }),
+    cpuMsPerRoomSecond: cpuMs / roomSeconds,
     commands: { idle: idle.commands, playing: commands },
-    ticksPerSecond: ticks / seconds,
-    fault: faultOf(crowd),
+    ticksPerSecond: (roomSeconds * TICKS_PER_SECOND) / seconds,
+    fault: faultOf(pool),
   };
 }
 
 export const cluster: Benchmark = {
   name: "cluster",
   lacks: ({ redisUrl, databaseUrl }) => (redisUrl && databaseUrl ? undefined : "--redis-url and --database-url"),
-  async measure(rig) {
-    const redis = new Redis(rig.setup.redisUrl ?? "", { lazyConnect: true }).on("error", () => {});
+  async measure(harness) {
+    const redis = new Redis(harness.setup.redisUrl ?? "", { lazyConnect: true }).on("error", () => {});
     try {
-      const one = await runCluster(rig, redis, 1);
-      const two = await runCluster(rig, redis, 2);
+      const one = await runCluster(harness, redis, 1);
+      const two = await runCluster(harness, redis, 2);
       const { idle, playing } = two.commands;
       return [
         {

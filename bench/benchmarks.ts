@@ -1,15 +1,15 @@
 import { capacity, overload } from "./capacity.js";
 import { cluster } from "./cluster.js";
 import { growth } from "./growth.js";
+import type { Benchmark } from "./harness.js";
 import { catchUp, memory } from "./memory.js";
 import { neighbors } from "./neighbors.js";
 import { physics, rollback } from "./physics.js";
-import type { Benchmark } from "./rig.js";
 import { bandwidth, room } from "./room.js";
 import { soak } from "./soak.js";
 
 /** In the order of a run. `bandwidth` needs two minutes and next to no CPU, so it runs beside `room`. */
-export const STAGES: readonly (readonly Benchmark[])[] = [
+export const BENCHMARKS: readonly (readonly Benchmark[])[] = [
   [physics],
   [rollback],
   [room, bandwidth],

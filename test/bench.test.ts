@@ -2,11 +2,11 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { holds, type Row, ratioAtLeast, ratioAtMost, valueUnder } from "../../../server/cli/bench/row.js";
-import { jsonLines, runCli } from "../../support/cli.js";
-import { CLUSTER_NEEDS, canRunCluster, startRedis } from "../../support/cluster.js";
-import { freePort, Postgres } from "../../support/postgres.js";
-import { describeNeeding, describeWithReference, LIX_DIR } from "../../support/reference.js";
+import { holds, type Row, ratioAtLeast, ratioAtMost, valueUnder } from "../bench/row.js";
+import { jsonLines, runCli } from "./support/cli.js";
+import { CLUSTER_NEEDS, canRunCluster, startRedis } from "./support/cluster.js";
+import { freePort, Postgres } from "./support/postgres.js";
+import { describeNeeding, describeWithReference, LIX_DIR } from "./support/reference.js";
 
 const folder = mkdtempSync(join(tmpdir(), "lixrace-test-"));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -31,7 +31,7 @@ test("without Lix's data it runs on bundled maps, and names what it leaves out",
   const { names, stderr } = await quickBench("--chart", chart);
   expect(names).toBe(
     "rollback room bandwidth bandwidth/thin capacity overload memory catch-up neighbors " +
-      "growth growth/rooms growth/matches growth/records soak soak/data soak/timers soak/sockets",
+      "growth growth/rooms growth/matches growth/records soak soak/timers soak/sockets",
   );
   expect(stderr).toMatch(/Left out physics: it needs --lix.*Left out cluster: it needs --redis-url/s);
   expect(readFileSync(chart, "utf8")).toMatch(/^<svg.*<polyline.*lixrace.*<polyline.*bare room/s);
