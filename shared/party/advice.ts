@@ -1,9 +1,9 @@
 import { act } from "./act.js";
 import { CONTROL_MODES, type Command } from "./commands.js";
+import { CombatContext } from "./context.js";
 import type { PartyCourse } from "./course.js";
 import { DIRECTIONS, type Grid, NONE } from "./grid.js";
 import { isPlainTile } from "./party-context.js";
-import { Stage } from "./stage.js";
 import { cloneSituation, isInRace, npcOn, travelMask } from "./state.js";
 import { exitsOn } from "./tick.js";
 import { placeOf, spotAt, tileOf } from "./world.js";
@@ -13,7 +13,7 @@ export function possibleCommands(course: PartyCourse, team: number): Command[] {
   const situation = course.situation(team);
   const { world, party } = situation;
   if (!isInRace(party)) return [];
-  const hasSides = !Stage.of(situation) && world.townAt.has(party.spot);
+  const hasSides = !CombatContext.of(situation) && world.townAt.has(party.spot);
   const candidates: Command[] = [
     ...(["step", "attack", "turn"] as const).flatMap((verb) => DIRECTIONS.map((direction) => ({ verb, direction }))),
     ...(["enter", "board", "leave-vehicle", "wait"] as const).map((verb) => ({ verb })),
@@ -50,15 +50,15 @@ function groundOfParty(course: PartyCourse, team: number): Ground {
   };
 }
 
-function groundOfMember(stage: Stage): Ground {
-  const { actor, grid, party, scene, world } = stage;
-  const isClear = (tile: number): boolean => (party.mode === "follow" ? !stage.npcOn(tile) : stage.isFree(tile));
+function groundOfMember(context: CombatContext): Ground {
+  const { actor, grid, party, tokens, world } = context;
+  const isClear = (tile: number): boolean => (party.mode === "follow" ? !context.npcOn(tile) : context.isFree(tile));
   return {
     grid,
-    from: scene.members[actor],
-    isOpen: (tile) => stage.isWalkable(tile, world.data.members[actor].mask) && isClear(tile),
-    isSpecial: (tile) => stage.hasAutoPortal(tile) || stage.npcOn(tile) !== undefined,
-    hasEnemy: (tile) => stage.hostiles.some((token) => token.tile === tile),
+    from: tokens.members[actor],
+    isOpen: (tile) => context.isWalkable(tile, world.data.members[actor].mask) && isClear(tile),
+    isSpecial: (tile) => context.hasAutoPortal(tile) || context.npcOn(tile) !== undefined,
+    hasEnemy: (tile) => context.hostiles.some((token) => token.tile === tile),
   };
 }
 
@@ -68,8 +68,8 @@ function groundOfMember(stage: Stage): Ground {
  */
 export function pathTo(course: PartyCourse, team: number, x: number, y: number): Command[] {
   if (!isInRace(course.parties[team])) return [];
-  const stage = Stage.of(course.situation(team));
-  const { grid, from, isOpen, isSpecial, hasEnemy } = stage ? groundOfMember(stage) : groundOfParty(course, team);
+  const context = CombatContext.of(course.situation(team));
+  const { grid, from, isOpen, isSpecial, hasEnemy } = context ? groundOfMember(context) : groundOfParty(course, team);
   const goal = grid.tileAt(Math.floor(x), Math.floor(y));
   if (goal === NONE || !(isOpen(goal) || isSpecial(goal))) return [];
   const ways = grid.stepsTo([goal], isOpen);

@@ -1,5 +1,5 @@
 import { type Mask, NONE } from "./grid.js";
-import type { Character, PlaceKind, Position, Terrain, World } from "./world.js";
+import type { Character, PlaceKind, Position, TerrainType, World } from "./world.js";
 
 export interface CharacterContent {
   readonly name: string;
@@ -25,7 +25,7 @@ export interface PartyMapContent {
   readonly version: 1;
   readonly ticksPerAction: number;
   readonly partyMask: readonly string[];
-  readonly terrains: readonly Terrain[];
+  readonly terrains: readonly TerrainType[];
   readonly places: readonly PlaceContent[];
   readonly members: readonly CharacterContent[];
   readonly npcs: readonly {

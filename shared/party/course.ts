@@ -10,7 +10,12 @@ import { createViewer } from "./view.js";
 
 export const SNAPSHOT_VERSION = 1;
 
-export type Snapshot = readonly [version: number, race: readonly number[], commons: Commons, parties: readonly Party[]];
+export type SavedCourse = readonly [
+  version: number,
+  race: readonly number[],
+  commons: Commons,
+  parties: readonly Party[],
+];
 
 /** One party race in play. */
 export class PartyCourse implements Course<PartyAction, PartyEvent> {
@@ -87,6 +92,6 @@ export class PartyCourse implements Course<PartyAction, PartyEvent> {
   }
 
   private snapshotText(): string {
-    return JSON.stringify([SNAPSHOT_VERSION, this.race.save(), this.commons, this.parties] satisfies Snapshot);
+    return JSON.stringify([SNAPSHOT_VERSION, this.race.save(), this.commons, this.parties] satisfies SavedCourse);
   }
 }

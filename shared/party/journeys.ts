@@ -1,6 +1,6 @@
+import { loadArena, loadRoom } from "./context.js";
 import { type Direction, NONE, OPPOSITE } from "./grid.js";
 import { done, type Outcome, refused } from "./outcomes.js";
-import { loadArena, loadRoom } from "./stage.js";
 import { type Journey, npcOn, type Situation, travelMask, vehicleOn } from "./state.js";
 import { placeOf, type Spot, spotAt, type World } from "./world.js";
 
@@ -50,9 +50,9 @@ export function confront(situation: Situation, npc: number, heading: Direction, 
   const underParty = leaderTile === undefined ? party.spot : spotAt(placeOf(party.spot), leaderTile);
   const [partyMap, npcMap] = [underParty, spot].map((under) => world.data.combatMaps[world.terrainAt(under)]);
   const arena = { side: OPPOSITE[heading], partyMap, npcMap };
-  const scene = loadArena(situation, arena, npc);
-  if (!scene) return refused("could-not-enter-combat", `There is no room here to fight ${name}.`);
-  party.combat = { ...scene, npc, arena, retry };
+  const tokens = loadArena(situation, arena, npc);
+  if (!tokens) return refused("could-not-enter-combat", `There is no room here to fight ${name}.`);
+  party.combat = { ...tokens, npc, arena, retry };
   commons.npcs[npc] = "fighting";
   return done(`The party fights ${name}.`, "fought-combat");
 }

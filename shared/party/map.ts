@@ -2,7 +2,7 @@ import type { CourseMap, MapInfo } from "../race/course.js";
 import { type Lineup, setUpRace } from "../race/lineup.js";
 import { Race } from "../race/race.js";
 import type { PartyAction } from "./commands.js";
-import { PartyCourse, SNAPSHOT_VERSION, type Snapshot } from "./course.js";
+import { PartyCourse, type SavedCourse, SNAPSHOT_VERSION } from "./course.js";
 import type { PartyEvent } from "./outcomes.js";
 import { newCommons, newParty } from "./state.js";
 import { World } from "./world.js";
@@ -57,7 +57,7 @@ export class PartyMap implements CourseMap<PartyAction, PartyEvent> {
   }
 
   restore(lineup: Lineup, serialized: Uint8Array): PartyCourse {
-    const [version, race, commons, parties]: Snapshot = JSON.parse(new TextDecoder().decode(serialized));
+    const [version, race, commons, parties]: SavedCourse = JSON.parse(new TextDecoder().decode(serialized));
     if (version !== SNAPSHOT_VERSION) throw new RangeError("the race was saved by another version of lixrace");
     return new PartyCourse(this, Race.restore(setUpRace(this.info, lineup), race), commons, parties);
   }

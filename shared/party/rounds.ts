@@ -1,18 +1,18 @@
+import type { CombatContext } from "./context.js";
 import { type Mask, NONE } from "./grid.js";
 import { arrive } from "./journeys.js";
 import { done, type Outcome } from "./outcomes.js";
-import type { Stage } from "./stage.js";
 import { type Combat, livingMembers, type NpcToken, type Situation } from "./state.js";
 
 /** What comes after a member's action: its followers, the enemies, and perhaps the end of the combat. */
-export function finishRound(situation: Situation, stage: Stage, actor: number, outcome: Outcome): Outcome {
+export function finishRound(situation: Situation, context: CombatContext, actor: number, outcome: Outcome): Outcome {
   const { party } = situation;
   if (party.mode === "round-robin") party.chosen = (actor + 1) % party.hp.length;
   if (party.combat?.npcs.length === 0) return win(situation, party.combat, outcome);
-  if (party.mode === "follow" && stage.scene.members[actor] !== NONE) follow(stage, actor);
-  const fallen = moveEnemies(stage).map((member) => `${stage.world.data.members[member].name} falls.`);
+  if (party.mode === "follow" && context.tokens.members[actor] !== NONE) follow(context, actor);
+  const fallen = moveEnemies(context).map((member) => `${context.world.data.members[member].name} falls.`);
   const message = [outcome.message, ...fallen].join(" ");
-  if (stage.present.length > 0) return done(message);
+  if (context.present.length > 0) return done(message);
   breakOffCombat(situation);
   if (livingMembers(party).length > 0) return done(`${message} The party has fled.`); // C4
   return done(`${message} The whole party is dead.`, "game-over"); // C6
@@ -48,47 +48,47 @@ function byMask(): (mask: Mask, workOut: () => Int16Array) => Int16Array {
 }
 
 /** K1. The nearest goes first, so that a column moves up as one. */
-function follow(stage: Stage, leader: number): void {
-  const { grid, scene, world } = stage;
+function follow(context: CombatContext, leader: number): void {
+  const { grid, tokens, world } = context;
   const table = byMask();
-  const followers = stage.present
+  const followers = context.present
     .filter((member) => member !== leader)
     .map((member) => {
-      const ways = table(world.data.members[member].mask, () => stage.waysTo(scene.members[leader], member));
-      return { member, ways, steps: grid.stepsFrom(scene.members[member], ways) };
+      const ways = table(world.data.members[member].mask, () => context.waysTo(tokens.members[leader], member));
+      return { member, ways, steps: grid.stepsFrom(tokens.members[member], ways) };
     });
   for (const { member, ways } of followers.sort((a, b) => a.steps - b.steps)) {
-    const direction = grid.firstStep(scene.members[member], ways, (tile) => stage.isFree(tile));
-    if (direction) scene.members[member] = grid.next(scene.members[member], direction);
+    const direction = grid.firstStep(tokens.members[member], ways, (tile) => context.isFree(tile));
+    if (direction) tokens.members[member] = grid.next(tokens.members[member], direction);
   }
 }
 
 /** C5. Returns the members that fell. */
-function moveEnemies(stage: Stage): number[] {
-  const { grid, party, scene } = stage;
+function moveEnemies(context: CombatContext): number[] {
+  const { grid, party, tokens } = context;
   const fallen: number[] = [];
   let table = byMask();
-  for (const enemy of stage.hostiles) {
-    const { damage, mask } = stage.characterOf(enemy);
-    const victimTile = grid.neighbors(enemy.tile).find((tile) => stage.memberOn(tile) !== NONE);
+  for (const enemy of context.hostiles) {
+    const { damage, mask } = context.characterOf(enemy);
+    const victimTile = grid.neighbors(enemy.tile).find((tile) => context.memberOn(tile) !== NONE);
     if (victimTile === undefined) {
-      const goals = scene.members.filter((tile) => tile !== NONE);
-      const ways = table(mask, () => stage.waysPastEnemies(goals, mask));
-      stepCloser(stage, enemy, ways);
+      const goals = tokens.members.filter((tile) => tile !== NONE);
+      const ways = table(mask, () => context.waysPastEnemies(goals, mask));
+      stepCloser(context, enemy, ways);
       continue;
     }
-    const victim = stage.memberOn(victimTile);
+    const victim = context.memberOn(victimTile);
     party.hp[victim] = Math.max(0, party.hp[victim] - damage);
     if (party.hp[victim] > 0) continue;
     fallen.push(victim);
-    scene.members[victim] = NONE;
+    tokens.members[victim] = NONE;
     if (party.room) party.room.members[victim] = NONE;
     table = byMask();
   }
   return fallen;
 }
 
-function stepCloser(stage: Stage, enemy: NpcToken, ways: Int16Array): void {
-  const direction = stage.grid.firstStep(enemy.tile, ways, (tile) => stage.isFree(tile));
-  if (direction) enemy.tile = stage.grid.next(enemy.tile, direction);
+function stepCloser(context: CombatContext, enemy: NpcToken, ways: Int16Array): void {
+  const direction = context.grid.firstStep(enemy.tile, ways, (tile) => context.isFree(tile));
+  if (direction) enemy.tile = context.grid.next(enemy.tile, direction);
 }

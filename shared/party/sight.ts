@@ -1,9 +1,9 @@
 import type { Color } from "../race/colors.js";
+import { CombatContext } from "./context.js";
 import type { PartyCourse } from "./course.js";
 import { type Direction, NONE } from "./grid.js";
-import { Stage } from "./stage.js";
 import { type PartyView, type Point, viewParty } from "./view.js";
-import { type PlaceKind, type Position, placeOf, type Spot, type Terrain, tileOf } from "./world.js";
+import { type PlaceKind, type Position, placeOf, type Spot, type TerrainType, tileOf } from "./world.js";
 
 export interface VehicleSight {
   readonly name: string;
@@ -47,7 +47,7 @@ export interface PartySight extends Pick<PartyView, "status" | "mode" | "actor" 
     /** Row by row, indexes into `terrains`. */
     readonly terrain: ArrayLike<number>;
   };
-  readonly terrains: readonly Terrain[];
+  readonly terrains: readonly TerrainType[];
   /** The whole party, in a wilderness or town. */
   readonly token: PartyToken | null;
   readonly members: readonly MemberSight[];
@@ -65,8 +65,8 @@ export function sightOf(course: PartyCourse, team: number): PartySight {
   const situation = course.situation(team);
   const { world, commons, party } = situation;
   const { data } = world;
-  const stage = Stage.of(situation);
-  const grid = stage?.grid ?? world.gridAt(party.spot);
+  const context = CombatContext.of(situation);
+  const grid = context?.grid ?? world.gridAt(party.spot);
   const { status, mode, actor, readyTick, members } = viewParty(course, team);
   const { teams, exitOwners } = course.race.setup;
   const { name, kind } = party.combat
@@ -83,7 +83,7 @@ export function sightOf(course: PartyCourse, team: number): PartySight {
   const aboard = (vehicle: number): VehicleSight | null => (vehicle === NONE ? null : vehicleSight(vehicle));
   const tokenOf = (of: number): PartyToken[] => {
     const { spot, vehicle, combat } = course.parties[of];
-    return stage ? [] : here(spot, { color: teams[of].color, vehicle: aboard(vehicle), fighting: combat !== null });
+    return context ? [] : here(spot, { color: teams[of].color, vehicle: aboard(vehicle), fighting: combat !== null });
   };
   const npcParties = data.npcs.flatMap(({ name, hostile, spot, vehicle, characters }, npc) => {
     const hp = characters.reduce((sum, character) => sum + character.hp, 0);
@@ -108,7 +108,7 @@ export function sightOf(course: PartyCourse, team: number): PartySight {
     }),
     teleports: data.teleports.map(({ name }, index) => ({ name, usesLeft: party.teleports[index] })),
     rivals: course.parties.flatMap((rival, of) => (of !== team && rival.status === "racing" ? tokenOf(of) : [])),
-    npcs: stage ? charactersOn(stage) : npcParties,
+    npcs: context ? charactersOn(context) : npcParties,
     vehicles: commons.vehicles.flatMap((spot, vehicle) => here(spot, vehicleSight(vehicle))),
     portals: data.portals.flatMap(({ from, to, auto }) => here(from, { auto, to: world.positionOf(to) })),
     towns: data.places.flatMap(({ name, parent }) => here(parent, { name })),
@@ -118,10 +118,10 @@ export function sightOf(course: PartyCourse, team: number): PartySight {
   };
 }
 
-function charactersOn(stage: Stage): NpcSight[] {
-  return stage.scene.npcs.map((token) => {
-    const { name, hp: hpMax } = stage.characterOf(token);
-    const hostile = stage.isHostile(token);
-    return { name, hostile, hp: token.hp, hpMax, vehicle: null, fighting: false, ...stage.grid.pointOf(token.tile) };
+function charactersOn(context: CombatContext): NpcSight[] {
+  return context.tokens.npcs.map((token) => {
+    const { name, hp: hpMax } = context.characterOf(token);
+    const hostile = context.isHostile(token);
+    return { name, hostile, hp: token.hp, hpMax, vehicle: null, fighting: false, ...context.grid.pointOf(token.tile) };
   });
 }

@@ -20,7 +20,7 @@ export interface NpcToken {
 }
 
 /** The tokens in a dungeon room or on a combat map. */
-export interface Scene {
+export interface Tokens {
   /** Each member's tile, or `NONE` if it is dead or has left the map. */
   members: number[];
   npcs: NpcToken[];
@@ -43,7 +43,7 @@ export interface Arena {
   readonly npcMap: number;
 }
 
-export interface Combat extends Scene {
+export interface Combat extends Tokens {
   readonly npc: number;
   readonly arena: Arena;
   /** The move to try again after a win (P3). */
@@ -62,7 +62,7 @@ export interface Party {
   /** Who acts next, unless the mode is `follow`. */
   chosen: number;
   /** Stays as it stood during a combat at a portal's far end (D3). */
-  room: Scene | null;
+  room: Tokens | null;
   combat: Combat | null;
   /** The first tick in which it may act again (R2). */
   readyTick: number;
@@ -117,8 +117,8 @@ export function newParty({ data }: World, start: Spot, handicap: Handicap): Part
   };
 }
 
-function cloneScene<S extends Scene>(scene: S | null): S | null {
-  return scene && { ...scene, members: scene.members.slice(), npcs: scene.npcs.map((token) => ({ ...token })) };
+function cloneTokens<S extends Tokens>(tokens: S | null): S | null {
+  return tokens && { ...tokens, members: tokens.members.slice(), npcs: tokens.npcs.map((token) => ({ ...token })) };
 }
 
 export function cloneParty(party: Party): Party {
@@ -127,8 +127,8 @@ export function cloneParty(party: Party): Party {
     hp: party.hp.slice(),
     blinks: party.blinks.slice(),
     teleports: party.teleports.slice(),
-    room: cloneScene(party.room),
-    combat: cloneScene(party.combat),
+    room: cloneTokens(party.room),
+    combat: cloneTokens(party.combat),
   };
 }
 
@@ -149,7 +149,7 @@ export function isInRace({ status }: Party): boolean {
 }
 
 /** Null in party context. */
-export function sceneOf(party: Party): Scene | null {
+export function tokensOf(party: Party): Tokens | null {
   return party.combat ?? party.room;
 }
 

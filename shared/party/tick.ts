@@ -6,7 +6,7 @@ import { type Command, type PartyAction, plainCommand } from "./commands.js";
 import { type Outcome, type PartyEvent, refused } from "./outcomes.js";
 import { leaveVehicle } from "./party-context.js";
 import { breakOffCombat } from "./rounds.js";
-import { isInRace, livingMembers, type Party, type PartyStatus, type Situation, sceneOf } from "./state.js";
+import { isInRace, livingMembers, type Party, type PartyStatus, type Situation, tokensOf } from "./state.js";
 import type { Spot, World } from "./world.js";
 
 /** C7. */
@@ -90,7 +90,7 @@ export class PartyTick {
     for (const member of living)
       if (party.hp[member] === 0) this.events.push({ type: "died", ...this.stamp(), member });
     if (outcome.code === "game-over") this.leaveRace("dead");
-    else if (!sceneOf(party)) this.enterExits();
+    else if (!tokensOf(party)) this.enterExits();
   }
 
   /** R4. */

@@ -1,9 +1,9 @@
 import type { Color } from "../race/colors.js";
 import type { Viewer } from "../race/course.js";
 import type { ControlMode } from "./commands.js";
+import { CombatContext } from "./context.js";
 import type { PartyCourse } from "./course.js";
 import { type Direction, NONE } from "./grid.js";
-import { Stage } from "./stage.js";
 import type { NpcStatus, PartyStatus } from "./state.js";
 import type { Position } from "./world.js";
 
@@ -65,7 +65,7 @@ export interface PartyViewMessage {
 export function viewParty(course: PartyCourse, team: number): PartyView {
   const situation = course.situation(team);
   const { world, party } = situation;
-  const stage = Stage.of(situation);
+  const context = CombatContext.of(situation);
   const arena = party.combat?.arena;
   const { places } = world.data;
   return {
@@ -74,15 +74,18 @@ export function viewParty(course: PartyCourse, team: number): PartyView {
     at: world.positionOf(party.spot),
     vehicle: party.vehicle === NONE ? null : party.vehicle,
     mode: party.mode,
-    actor: stage?.actor ?? null,
+    actor: context?.actor ?? null,
     readyTick: party.readyTick,
     teleports: party.teleports.slice(),
     members: party.hp.map((hp, member) => ({
       hp,
       blinks: party.blinks[member],
-      at: stage && stage.scene.members[member] !== NONE ? stage.grid.pointOf(stage.scene.members[member]) : null,
+      at:
+        context && context.tokens.members[member] !== NONE
+          ? context.grid.pointOf(context.tokens.members[member])
+          : null,
     })),
-    characters: stage?.scene.npcs.map(({ tile, ...token }) => ({ ...token, ...stage.grid.pointOf(tile) })) ?? [],
+    characters: context?.tokens.npcs.map(({ tile, ...token }) => ({ ...token, ...context.grid.pointOf(tile) })) ?? [],
     combat: arena
       ? { side: arena.side, partyMap: places[arena.partyMap].name, npcMap: places[arena.npcMap].name }
       : null,

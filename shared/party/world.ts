@@ -20,7 +20,7 @@ export interface Position {
   readonly y: number;
 }
 
-export interface Terrain {
+export interface TerrainType {
   readonly name: string;
   readonly class: string;
   /** `#rrggbb`. */
@@ -91,7 +91,7 @@ export interface WorldData {
   readonly largestParty: number;
   /** The names of the bits of a mask, from the lowest. */
   readonly classes: readonly string[];
-  readonly terrains: readonly Terrain[];
+  readonly terrains: readonly TerrainType[];
   /** For each terrain, the place that is its combat map, or `NONE`. */
   readonly combatMaps: readonly number[];
   readonly places: readonly Place[];

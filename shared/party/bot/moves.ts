@@ -1,9 +1,9 @@
 import { act } from "../act.js";
 import type { Command } from "../commands.js";
+import { CombatContext } from "../context.js";
 import { DIRECTIONS, type Direction, NONE, OPPOSITE } from "../grid.js";
 import { isPlainTile } from "../party-context.js";
-import { Stage } from "../stage.js";
-import { cloneSituation, type Situation, sceneOf, travelMask, vehicleOn } from "../state.js";
+import { cloneSituation, type Situation, tokensOf, travelMask, vehicleOn } from "../state.js";
 import { type Portal, placeOf, type Spot } from "../world.js";
 import { charge, leaveBy, standGround, type Tactic } from "./tactics.js";
 
@@ -34,8 +34,8 @@ export function situationAt({ situation, spot }: Standpoint): Situation {
 }
 
 /** The work of one command, most of which goes into the ways of followers and enemies. */
-export function workOf(stage: Stage | undefined): number {
-  return stage ? 20 + stage.grid.terrain.length / 2 + 4 * stage.scene.npcs.length : 5;
+export function workOf(context: CombatContext | undefined): number {
+  return context ? 20 + context.grid.terrain.length / 2 + 4 * context.tokens.npcs.length : 5;
 }
 
 function attempt(from: Standpoint, command: Command, portal?: Portal): Move[] {
@@ -83,40 +83,40 @@ function encounters(from: Standpoint, direction: Direction, target: Spot): Move[
   return step.length > 0 ? step : attempt(from, { verb: "attack", direction });
 }
 
-/** Plays a tactic on a copy. Its move ends where the party leaves the scene, or where the tactic sees no more to do. */
+/** Plays a tactic on a copy. Its move ends where the party leaves the tokens, or where the tactic sees no more to do. */
 function* rehearse(from: Move, tactic: Tactic, portal?: Portal): Work<Move[]> {
   const situation = situationAt(from);
   const { party } = situation;
-  const scene = sceneOf(party);
+  const tokens = tokensOf(party);
   const commands = [...from.commands];
-  const totalHp = (): number => [...party.hp, ...(scene?.npcs ?? []).map(({ hp }) => hp)].reduce((a, b) => a + b);
+  const totalHp = (): number => [...party.hp, ...(tokens?.npcs ?? []).map(({ hp }) => hp)].reduce((a, b) => a + b);
   let [lastHp, sinceLastBlow] = [totalHp(), 0];
-  for (let stage = Stage.of(situation); stage?.scene === scene; stage = Stage.of(situation)) {
-    const command = tactic(stage);
+  for (let context = CombatContext.of(situation); context?.tokens === tokens; context = CombatContext.of(situation)) {
+    const command = tactic(context);
     if (!command) return portal || party.combat ? [] : [{ situation, spot: party.spot, commands }];
     const { code, acted } = act(situation, command);
-    yield workOf(stage);
+    yield workOf(context);
     if (code === "game-over" || (!acted && code !== "success")) return [];
     commands.push(command);
     sinceLastBlow = totalHp() === lastHp ? sinceLastBlow + 1 : 0;
     lastHp = totalHp();
     // Nobody is getting anywhere.
-    if (sinceLastBlow > stage.grid.terrain.length / (command.verb === "wait" ? 2 : 0.5)) return [];
+    if (sinceLastBlow > context.grid.terrain.length / (command.verb === "wait" ? 2 : 0.5)) return [];
   }
   return [{ situation, spot: party.spot, commands, portal }];
 }
 
-function charges(stage: Stage, breadth: Breadth): Tactic[] {
-  const might = (member: number): number => stage.party.hp[member] * stage.world.data.members[member].damage;
-  const champions = stage.present.sort((a, b) => might(b) - might(a));
+function charges(context: CombatContext, breadth: Breadth): Tactic[] {
+  const might = (member: number): number => context.party.hp[member] * context.world.data.members[member].damage;
+  const champions = context.present.sort((a, b) => might(b) - might(a));
   return champions.slice(0, breadth === "usual-tactics" ? 1 : undefined).map(charge);
 }
 
 /** An attack is made to get onto the enemy's tile, so that step is offered as part of the win. */
-function* combatMoves(from: Move, stage: Stage, breadth: Breadth): Work<Move[]> {
+function* combatMoves(from: Move, context: CombatContext, breadth: Breadth): Work<Move[]> {
   const wins: Move[] = [];
-  for (const tactic of [...charges(stage, breadth), standGround]) wins.push(...(yield* rehearse(from, tactic)));
-  const { combat } = stage.party;
+  for (const tactic of [...charges(context, breadth), standGround]) wins.push(...(yield* rehearse(from, tactic)));
+  const { combat } = context.party;
   if (!combat || combat.retry) return wins;
   const step: Command = { verb: "step", direction: OPPOSITE[combat.arena.side] };
   const onward = wins.flatMap((win) =>
@@ -126,15 +126,15 @@ function* combatMoves(from: Move, stage: Stage, breadth: Breadth): Work<Move[]> 
 }
 
 /** To each portal, both at a run and after clearing the room. */
-function* roomMoves(from: Move, stage: Stage, breadth: Breadth): Work<Move[]> {
+function* roomMoves(from: Move, context: CombatContext, breadth: Breadth): Work<Move[]> {
   const openings = [from];
-  for (const tactic of stage.hostiles.length > 0 ? charges(stage, breadth) : []) {
+  for (const tactic of context.hostiles.length > 0 ? charges(context, breadth) : []) {
     openings.push(...(yield* rehearse(from, tactic)));
   }
   const moves = teleports(from);
-  const { members, partyMask } = stage.world.data;
+  const { members, partyMask } = context.world.data;
   const hasWiderMask = members.some(({ mask }) => mask !== partyMask);
-  for (const portal of stage.world.data.portals.filter((portal) => placeOf(portal.from) === stage.room)) {
+  for (const portal of context.world.data.portals.filter((portal) => placeOf(portal.from) === context.room)) {
     for (const opening of openings) {
       const asOne = yield* rehearse(opening, leaveBy(portal, true), portal);
       const triesShortcut = hasWiderMask && (asOne.length === 0 || breadth !== "usual-tactics");
@@ -144,13 +144,14 @@ function* roomMoves(from: Move, stage: Stage, breadth: Breadth): Work<Move[]> {
   return moves;
 }
 
-function singleCommands(stage: Stage): Command[] {
-  const blinkTiles = stage.party.blinks[stage.actor] > 0 && stage.room !== NONE ? [...stage.grid.terrain.keys()] : [];
+function singleCommands(context: CombatContext): Command[] {
+  const blinkTiles =
+    context.party.blinks[context.actor] > 0 && context.room !== NONE ? [...context.grid.terrain.keys()] : [];
   return [
     ...STEPS.flat(),
     ...DIRECTIONS.map((direction): Command => ({ verb: "attack", direction })),
-    ...stage.present.map((member): Command => ({ verb: "mode", mode: "solo", member })),
-    ...blinkTiles.map((tile): Command => ({ verb: "blink", ...stage.grid.pointOf(tile) })),
+    ...context.present.map((member): Command => ({ verb: "mode", mode: "solo", member })),
+    ...blinkTiles.map((tile): Command => ({ verb: "blink", ...context.grid.pointOf(tile) })),
     { verb: "mode", mode: "follow" },
     { verb: "enter" },
     { verb: "wait" },
@@ -158,12 +159,12 @@ function singleCommands(stage: Stage): Command[] {
 }
 
 /** What a party can do in a dungeon room or a combat. The rules are exact there, so a rehearsal holds. */
-export function* sceneMoves(from: Standpoint, stage: Stage, breadth: Breadth): Work<Move[]> {
+export function* sceneMoves(from: Standpoint, context: CombatContext, breadth: Breadth): Work<Move[]> {
   const start = { situation: from.situation, spot: from.spot, commands: [] };
-  const moves = yield* (stage.room === NONE ? combatMoves : roomMoves)(start, stage, breadth);
-  for (const command of breadth === "every-command" ? singleCommands(stage) : []) {
+  const moves = yield* (context.room === NONE ? combatMoves : roomMoves)(start, context, breadth);
+  for (const command of breadth === "every-command" ? singleCommands(context) : []) {
     moves.push(...attempt(from, command));
-    yield workOf(stage);
+    yield workOf(context);
   }
   return moves;
 }

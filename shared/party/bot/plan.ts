@@ -1,7 +1,7 @@
 import { act } from "../act.js";
 import type { Command } from "../commands.js";
-import { Stage } from "../stage.js";
-import { cloneSituation, type Party, type Situation, sceneOf } from "../state.js";
+import { CombatContext } from "../context.js";
+import { cloneSituation, type Party, type Situation, tokensOf } from "../state.js";
 import { type Work, workOf } from "./moves.js";
 import { findRoute, type Goal } from "./search.js";
 
@@ -55,7 +55,7 @@ export class Plan {
     for (const command of route) {
       steps.push({ command, before: describe(situation.party) });
       act(situation, command);
-      yield workOf(Stage.of(situation));
+      yield workOf(CombatContext.of(situation));
     }
     return new Plan(steps, describe(situation.party), beatenCount);
   }
@@ -69,7 +69,7 @@ export class Plan {
     const step = this.steps.at(this.next);
     if (step?.before !== describe(situation.party)) return undefined;
     // Rooms and combats are the party's own (R3), so nothing can have changed in one.
-    if (sceneOf(situation.party)) return step.command;
+    if (tokensOf(situation.party)) return step.command;
     // Where an NPC party is gone, there may be a better way.
     return countBeaten(situation) === this.beatenCount && this.wayIsClear(situation) ? step.command : undefined;
   }
@@ -84,7 +84,7 @@ export class Plan {
     if (commons === this.checked.commons && this.next < this.checked.until) return true;
     const trial = withoutRivals(situation);
     let until = this.next;
-    while (until < this.steps.length && !sceneOf(trial.party)) {
+    while (until < this.steps.length && !tokensOf(trial.party)) {
       act(trial, this.steps[until++].command);
       if (describe(trial.party) !== (this.steps.at(until)?.before ?? this.end)) return false;
     }

@@ -1,7 +1,7 @@
 import type { Command } from "../commands.js";
+import { CombatContext } from "../context.js";
 import { NONE } from "../grid.js";
-import { Stage } from "../stage.js";
-import { livingMembers, type Situation, sceneOf, travelMask } from "../state.js";
+import { livingMembers, type Situation, tokensOf, travelMask } from "../state.js";
 import type { Spot } from "../world.js";
 import { type Breadth, type Move, partyMoves, type Standpoint, sceneMoves, type Work } from "./moves.js";
 
@@ -31,7 +31,7 @@ const everything = (situation: Situation): unknown[] => {
   return [
     supplies(situation),
     commons.vehicles,
-    sceneOf(party) && [party.room, party.combat, party.mode, party.chosen],
+    tokensOf(party) && [party.room, party.combat, party.mode, party.chosen],
   ];
 };
 
@@ -76,18 +76,18 @@ function* search(situation: Situation, goal: Goal, detail: Detail, see?: Onlooke
     return layer;
   };
   // The party may come back to the room that it is in now, and then finds it loaded afresh.
-  const first = sceneOf(situation.party) ? new Set<Spot>() : layerOf(situation);
+  const first = tokensOf(situation.party) ? new Set<Spot>() : layerOf(situation);
   const byCost: Node[][] = [[{ move: { situation, spot: situation.party.spot, commands: [] }, reached: first }]];
   for (let cost = 0; cost < byCost.length; cost++) {
     for (const node of byCost[cost] ?? []) {
       const { move: from, reached, previous } = node;
       if (reached.has(from.spot)) continue;
       reached.add(from.spot);
-      const stage = Stage.of(from.situation);
-      if (!stage && goal.wanted.includes(from.spot)) return node;
-      if (!stage && goal.exits.includes(from.spot)) continue;
-      const moves = stage
-        ? yield* sceneMoves(from, stage, detail.breadth)
+      const context = CombatContext.of(from.situation);
+      if (!context && goal.wanted.includes(from.spot)) return node;
+      if (!context && goal.exits.includes(from.spot)) continue;
+      const moves = context
+        ? yield* sceneMoves(from, context, detail.breadth)
         : partyMoves(from, previous?.move.situation === from.situation);
       let work = 2;
       for (const move of moves) {

@@ -1,6 +1,6 @@
 import { TICKS_PER_SECOND } from "../../race/race.js";
 import { type Mask, NONE } from "../grid.js";
-import { type NpcParty, type Place, type PlaceKind, type Terrain, type Vehicle, World } from "../world.js";
+import { type NpcParty, type Place, type PlaceKind, type TerrainType, type Vehicle, World } from "../world.js";
 import type { Atlas } from "./atlas.js";
 import { defaultLook } from "./looks.js";
 import { didYouMean, type Path, type Report } from "./report.js";
@@ -86,7 +86,7 @@ export class WorldBuilder {
     return names.reduce((mask, name) => mask | (1 << this.classes.indexOf(name)), 0);
   }
 
-  private terrains(): Terrain[] {
+  private terrains(): TerrainType[] {
     return Object.entries(this.file.terrains).map(([name, terrain]) => {
       const look = defaultLook(name, terrain.class, this.file.party.mask.includes(terrain.class));
       return {

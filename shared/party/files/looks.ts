@@ -1,6 +1,6 @@
-import type { Terrain } from "../world.js";
+import type { TerrainType } from "../world.js";
 
-type Look = Pick<Terrain, "color" | "glyph">;
+type Look = Pick<TerrainType, "color" | "glyph">;
 
 /** By how a word begins in the terrain's name, or else in its class. The first that fits decides. */
 const LOOKS: readonly (readonly [RegExp, Look])[] = [

@@ -1,9 +1,17 @@
 import { type Direction, Grid, type Mask, NONE, OPPOSITE } from "./grid.js";
-import { type Arena, livingMembers, type NpcToken, type Party, type Scene, type Situation, sceneOf } from "./state.js";
+import {
+  type Arena,
+  livingMembers,
+  type NpcToken,
+  type Party,
+  type Situation,
+  type Tokens,
+  tokensOf,
+} from "./state.js";
 import { type Character, placeOf, type Spot, spotAt, tileOf, type World } from "./world.js";
 
-/** A scene together with the ground that it stands on: what the rules of combat context look at. */
-export class Stage {
+/** A tokens together with the ground that it stands on: what the rules of combat context look at. */
+export class CombatContext {
   readonly world: World;
   readonly party: Party;
   readonly grid: Grid;
@@ -12,7 +20,7 @@ export class Stage {
 
   private constructor(
     situation: Situation,
-    readonly scene: Scene,
+    readonly tokens: Tokens,
   ) {
     const { world, party } = situation;
     this.world = world;
@@ -22,14 +30,14 @@ export class Stage {
   }
 
   /** Undefined in party context. */
-  static of(situation: Situation): Stage | undefined {
-    const scene = sceneOf(situation.party);
-    return scene ? new Stage(situation, scene) : undefined;
+  static of(situation: Situation): CombatContext | undefined {
+    const tokens = tokensOf(situation.party);
+    return tokens ? new CombatContext(situation, tokens) : undefined;
   }
 
   /** The members on the map. The first is the leader. */
   get present(): number[] {
-    return this.scene.members.flatMap((tile, member) => (tile === NONE ? [] : [member]));
+    return this.tokens.members.flatMap((tile, member) => (tile === NONE ? [] : [member]));
   }
 
   /** The member whom the next command moves (K1). */
@@ -39,7 +47,7 @@ export class Stage {
   }
 
   get hostiles(): NpcToken[] {
-    return this.scene.npcs.filter((token) => this.isHostile(token));
+    return this.tokens.npcs.filter((token) => this.isHostile(token));
   }
 
   isHostile(token: NpcToken): boolean {
@@ -51,11 +59,11 @@ export class Stage {
   }
 
   npcOn(tile: number): NpcToken | undefined {
-    return this.scene.npcs.find((token) => token.tile === tile);
+    return this.tokens.npcs.find((token) => token.tile === tile);
   }
 
   memberOn(tile: number): number {
-    return tile === NONE ? NONE : this.scene.members.indexOf(tile);
+    return tile === NONE ? NONE : this.tokens.members.indexOf(tile);
   }
 
   isFree(tile: number): boolean {
@@ -74,13 +82,13 @@ export class Stage {
   /** A member's ways to a tile, by its own mask. NPCs block them, and fellow members do not (D2). */
   waysTo(goal: number, member: number): Int16Array {
     const { mask } = this.world.data.members[member];
-    const blocked = new Set(this.scene.npcs.map(({ tile }) => tile));
+    const blocked = new Set(this.tokens.npcs.map(({ tile }) => tile));
     return this.grid.stepsTo([goal], (tile) => this.isWalkable(tile, mask) && !blocked.has(tile));
   }
 
   /** The ways that only peaceful NPCs block: the others will move, or can be fought. */
   waysPastEnemies(goals: readonly number[], mask: Mask): Int16Array {
-    const blocked = this.scene.npcs.filter((token) => !this.isHostile(token)).map(({ tile }) => tile);
+    const blocked = this.tokens.npcs.filter((token) => !this.isHostile(token)).map(({ tile }) => tile);
     return this.grid.stepsTo(goals, (tile) => this.isWalkable(tile, mask) && !blocked.includes(tile));
   }
 }
@@ -111,8 +119,8 @@ function placeMembers(party: Party, zone: readonly number[]): number[] {
  * Sets an NPC party down around a tile, each character on the nearest free tile that it can walk to, or else on the
  * nearest that it can stand on. Returns whether all of them found room.
  */
-function placeNpcs(world: World, grid: Grid, scene: Scene, npc: number, origin: (mask: Mask) => number): boolean {
-  const taken = new Set([...scene.members, ...scene.npcs.map(({ tile }) => tile)]);
+function placeNpcs(world: World, grid: Grid, tokens: Tokens, npc: number, origin: (mask: Mask) => number): boolean {
+  const taken = new Set([...tokens.members, ...tokens.npcs.map(({ tile }) => tile)]);
   return world.data.npcs[npc].characters.every(({ mask, hp }, character) => {
     const isFree = (tile: number): boolean => !taken.has(tile) && grid.isPassable(tile, mask);
     const around = (over: Mask, count: number): number | undefined =>
@@ -120,28 +128,28 @@ function placeNpcs(world: World, grid: Grid, scene: Scene, npc: number, origin: 
     const tile = around(mask, taken.size + 1) ?? around(~0, grid.terrain.length);
     if (tile === undefined) return false;
     taken.add(tile);
-    scene.npcs.push({ npc, character, tile, hp });
+    tokens.npcs.push({ npc, character, tile, hp });
     return true;
   });
 }
 
 /** A room as it is each time that a party comes in (P1, D4). */
-export function loadRoom({ world, party }: Situation, entry: Spot): Scene {
-  const scene: Scene = { members: placeMembers(party, world.entryZone(entry)), npcs: [] };
+export function loadRoom({ world, party }: Situation, entry: Spot): Tokens {
+  const tokens: Tokens = { members: placeMembers(party, world.entryZone(entry)), npcs: [] };
   for (const [npc, { spot }] of world.data.npcs.entries()) {
-    if (placeOf(spot) === placeOf(entry)) placeNpcs(world, world.gridAt(entry), scene, npc, () => tileOf(spot));
+    if (placeOf(spot) === placeOf(entry)) placeNpcs(world, world.gridAt(entry), tokens, npc, () => tileOf(spot));
   }
-  return scene;
+  return tokens;
 }
 
 /** The party first, then the NPCs across from it (C1). Undefined if somebody finds no room (C2). */
-export function loadArena({ world, party }: Situation, arena: Arena, npc: number): Scene | undefined {
+export function loadArena({ world, party }: Situation, arena: Arena, npc: number): Tokens | undefined {
   const grid = arenaGrid(world, arena);
   const livingCount = livingMembers(party).length;
   const zone = grid.zoneOnSide(arena.side, world.data.partyMask, livingCount);
   if (zone.length < livingCount) return undefined;
-  const scene: Scene = { members: placeMembers(party, zone), npcs: [] };
+  const tokens: Tokens = { members: placeMembers(party, zone), npcs: [] };
   const farSide = grid.side(OPPOSITE[arena.side]);
   const origin = (mask: Mask): number => farSide.find((tile) => grid.isPassable(tile, mask)) ?? farSide[0];
-  return placeNpcs(world, grid, scene, npc, origin) ? scene : undefined;
+  return placeNpcs(world, grid, tokens, npc, origin) ? tokens : undefined;
 }
