@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { courseKind } from "../../shared/courses.js";
 import type {
-  GuestIdentity,
   MapDetails,
   MapEntry,
   MapFilter,
@@ -9,22 +8,29 @@ import type {
   MapUpload,
   MatchDetails,
   MatchPage,
+  NamedIdentity,
   OpenedReplay,
+  PlayerProfile,
+  RatingPoint,
   RoomEntry,
   ServerInfo,
   TimeRecord,
 } from "../../shared/protocol/http.js";
 import { PROTOCOL_VERSION } from "../../shared/protocol/messages.js";
 import type { CourseMap } from "../../shared/race/index.js";
+import type { Account } from "./account.js";
 import { asLixraceError, hasCode } from "./error.js";
-import { type Http, segment, segments } from "./http.js";
+import { type Http, type HttpCall, segment, segments } from "./http.js";
 
 /** A hash names one content wherever it came from, so all clients of a process share these. */
 const loadedMaps = new LRUCache<string, Promise<CourseMap>>({ max: 8 });
 
 /** The server's HTTP routes, typed. Every failure is a `LixraceError`. */
 export class Api {
-  constructor(private readonly http: Http) {}
+  constructor(
+    private readonly http: Http,
+    private readonly account: Account,
+  ) {}
 
   /** Ends in a slash, and may have a path. */
   get baseUrl(): string {
@@ -49,12 +55,13 @@ export class Api {
     return this.get("api/map-reports");
   }
 
+  /** It counts as the player's, if the client has an identity. */
   uploadMap(upload: MapUpload): Promise<MapDetails> {
-    return this.post("api/maps", upload);
+    return this.callSignedIn("api/maps", { body: upload });
   }
 
   /** Has the server read a replay file, so that its map can be fetched and its inputs played. */
-  openReplay(file: Blob): Promise<OpenedReplay> {
+  openReplay(file: Blob | MapUpload): Promise<OpenedReplay> {
     return this.post("api/replays", file);
   }
 
@@ -98,9 +105,11 @@ export class Api {
     return this.get(`api/rooms/${segment(code)}`);
   }
 
-  /** Finished matches, newest first. `before` is the last page's `next`. */
-  matches(page: { readonly limit?: number; readonly before?: string } = {}): Promise<MatchPage> {
-    return this.get("api/matches", page);
+  /** Finished matches, newest first. `before` is the last page's `next`. A player sees their own private ones. */
+  matches(
+    query: { readonly player?: string; readonly limit?: number; readonly before?: string } = {},
+  ): Promise<MatchPage> {
+    return query.player === undefined ? this.get("api/matches", query) : this.callSignedIn("api/matches", { query });
   }
 
   match(matchId: string): Promise<MatchDetails> {
@@ -111,20 +120,41 @@ export class Api {
     return `${this.baseUrl}api/matches/${segment(matchId)}/replay`;
   }
 
-  /** `map` is a hash or an id, `player` a guest's id, and `after` the `matchId` of the last page's last record. */
+  /** `map` is a hash or an id, `player` a player's id, and `after` the `matchId` of the last page's last record. */
   records(
     filter: { readonly map?: string; readonly player?: string; readonly limit?: number; readonly after?: string } = {},
   ): Promise<TimeRecord[]> {
     return this.get("api/records", filter);
   }
 
-  newIdentity(): Promise<GuestIdentity> {
+  player(id: string): Promise<PlayerProfile> {
+    return this.get(`api/players/${segment(id)}`);
+  }
+
+  /** A player's rating after each match that counted, oldest first. */
+  ratingHistory(id: string): Promise<RatingPoint[]> {
+    return this.get(`api/players/${segment(id)}/ratings`);
+  }
+
+  /** Best first. `after` is the `id` of the last page's last player. */
+  leaderboard(query: { readonly limit?: number; readonly after?: string } = {}): Promise<PlayerProfile[]> {
+    return this.get("api/ratings", query);
+  }
+
+  /** One that the client does not keep. Its token is for the `identity` option. */
+  newIdentity(): Promise<NamedIdentity> {
     return this.post("api/identity", {});
   }
 
   /** Any route that takes and gives JSON. */
   post<T>(path: string, body: unknown, timeoutMs?: number): Promise<T> {
     return this.http.json(path, { method: "POST", body, timeoutMs });
+  }
+
+  /** As the player if there is one, but with no new identity just for this. */
+  private callSignedIn<T>(path: string, call: HttpCall): Promise<T> {
+    if (!this.account.saved) return this.http.json(path, call);
+    return this.account.withToken((token) => this.http.json(path, { ...call, token }));
   }
 
   private get<T>(path: string, query?: object): Promise<T> {

@@ -6,11 +6,11 @@ import {
   type Notices,
   parseGroupCode,
 } from "../../shared/protocol/messages.js";
+import { Account } from "./account.js";
 import { Api } from "./api.js";
 import { endsSeat } from "./connection.js";
 import { hasCode } from "./error.js";
 import { baseUrlOf, type HeaderValues, Http } from "./http.js";
-import { Identity } from "./identity.js";
 import { backOff, dropSocket, Joiner, type SeatOptions, type Socket } from "./joiner.js";
 import { Match, type MatchOptions } from "./match.js";
 import { type SavedSeat, SavedState } from "./saved-state.js";
@@ -34,23 +34,22 @@ export interface ClientOptions {
 /** The way into one server. */
 export class LixraceClient {
   readonly api: Api;
+  readonly account: Account;
   private readonly saved: SavedState;
-  private readonly player: Identity;
   private readonly joiner: Joiner;
 
   /** `url` is the server's address, by `http`, `https`, `ws` or `wss`, with the proxy's path prefix if it has one. */
   constructor(url: string, { storage, anonymous = false, operatorToken, headers = {} }: ClientOptions = {}) {
-    const operator = operatorToken ? { authorization: `Bearer ${operatorToken}` } : undefined;
-    const http = new Http(baseUrlOf(url), { ...headers, ...operator });
+    const http = new Http(baseUrlOf(url), headers, operatorToken);
     this.saved = new SavedState(http.baseUrl, storage);
-    this.player = new Identity(http, this.saved.identity, anonymous);
-    this.api = new Api(http);
-    this.joiner = new Joiner(this.api, this.player, headers);
+    this.account = new Account(http, this.saved.identity, anonymous);
+    this.api = new Api(http, this.account);
+    this.joiner = new Joiner(this.api, this.account, headers);
   }
 
   /** This player's guest identity, which is made on first use and then kept. */
   identity(): Promise<GuestIdentity> {
-    return this.player.get();
+    return this.account.identity();
   }
 
   create(options: CreateOptions & MatchOptions = {}): Promise<Match> {

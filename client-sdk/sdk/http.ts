@@ -22,6 +22,8 @@ export class Http {
     /** Ends in a slash, and may have a path. */
     readonly baseUrl: string,
     private readonly headers: HeaderValues,
+    /** The bearer token of a call that names none. */
+    private readonly token?: string,
   ) {}
 
   json<T>(path: string, call: HttpCall = {}): Promise<T> {
@@ -53,10 +55,11 @@ export class Http {
     return this.baseUrl + (given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path);
   }
 
-  private initOf({ body, method, token, timeoutMs = TIMEOUT_MS }: HttpCall): RequestInit {
+  private initOf({ body, method, token = this.token, timeoutMs = TIMEOUT_MS }: HttpCall): RequestInit {
     try {
       const headers = new Headers(this.headers);
-      if (token !== undefined) headers.set("authorization", `Bearer ${token}`);
+      // A site whose login takes this header has the first claim to it.
+      if (token && !headers.has("authorization")) headers.set("authorization", `Bearer ${token}`);
       const signal = AbortSignal.timeout(timeoutMs);
       if (body === undefined) return { method, headers, signal };
       const isFile = body instanceof Blob;

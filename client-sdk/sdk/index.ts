@@ -1,4 +1,5 @@
 export * from "../../shared/index.js";
+export * from "../../shared/protocol/admin.js";
 export type * from "../../shared/protocol/http.js";
 export {
   CHAT_LENGTH_MAX,
@@ -25,6 +26,8 @@ export {
 export { REFUSALS, type RefusalCode } from "../../shared/protocol/refusals.js";
 export type * from "../../shared/protocol/state.js";
 export { tagOf } from "../../shared/protocol/tag.js";
+export type { Account } from "./account.js";
+export { AdminClient } from "./admin.js";
 export type { Api } from "./api.js";
 export { type AutoplayOptions, autoplay } from "./autoplay.js";
 export { type ClientOptions, LixraceClient } from "./client.js";

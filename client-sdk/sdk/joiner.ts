@@ -1,4 +1,5 @@
 import { Client, CloseCode, type Room, type SeatReservation } from "@colyseus/sdk";
+import type { MatchSummary } from "../../shared/protocol/http.js";
 import {
   type CreateOptions,
   type JoinOptions,
@@ -6,10 +7,10 @@ import {
   PROTOCOL_VERSION,
   splitCode,
 } from "../../shared/protocol/messages.js";
+import type { Account } from "./account.js";
 import type { Api } from "./api.js";
 import { hasCode, LixraceError } from "./error.js";
 import { type HeaderValues, segment } from "./http.js";
-import type { Identity } from "./identity.js";
 import type { SavedSeat } from "./saved-state.js";
 
 /** Creating a room may load a large map. */
@@ -35,7 +36,7 @@ export class Joiner {
 
   constructor(
     private readonly api: Api,
-    private readonly identity: Identity,
+    private readonly account: Account,
     headers: HeaderValues,
   ) {
     this.colyseus = new Client(api.baseUrl, { headers: { ...headers } });
@@ -45,7 +46,7 @@ export class Joiner {
     const { anonymous, ...options } = given;
     const join = (identity?: string): Promise<Socket> =>
       this.join(method, target, { ...options, identity, protocol: PROTOCOL_VERSION });
-    return anonymous || options.identity !== undefined ? join(options.identity) : this.identity.withToken(join);
+    return anonymous || options.identity !== undefined ? join(options.identity) : this.account.withToken(join);
   }
 
   /** The server opens the group's lobby again if no room is live. */
@@ -67,10 +68,7 @@ export class Joiner {
       if (!hasCode(error, "room/unknown")) throw error;
     }
     const stored = seat.matchId && onResult ? await this.api.match(seat.matchId).catch(() => undefined) : undefined;
-    if (stored) {
-      const { matchId, finalTick, solvedTick, standings } = stored;
-      onResult?.({ matchId, finalTick, ending: "played", ...(solvedTick !== undefined && { solvedTick }), standings });
-    }
+    if (stored) onResult?.(resultOf(stored));
     return this.joinGroup(seat.code, options);
   }
 
@@ -111,6 +109,18 @@ export class Joiner {
         .finally(() => clearTimeout(timer));
     });
   }
+}
+
+function resultOf({
+  matchId,
+  finalTick,
+  solvedTick,
+  standings,
+  ending = "played",
+  ratings,
+}: MatchSummary): MatchResult {
+  const optional = { ...(solvedTick !== undefined && { solvedTick }), ...(ratings && { ratings }) };
+  return { matchId, finalTick, standings, ending, ...optional };
 }
 
 /** Closes a socket without giving up its seat, and hears no more from it. */
