@@ -103,7 +103,7 @@ describeInBrowser("races in the browser", () => {
       await page.getByRole("button", { name: "Remove Bot 3" }).waitFor();
       await press(page, "Start");
       await assignByMouse(page, "floater");
-      expect(await readStage(page, ({ moment }) => moment.course.map.info.title)).toBe("Toying Around (2-8P race)");
+      expect(await readStage(page, ({ frame }) => frame.course.map.info.title)).toBe("Toying Around (2-8P race)");
       await nukeByKeys(page);
 
       await verdict(page);

@@ -12,7 +12,7 @@ import { until } from "../support/server.js";
 const FIRST_STEPS = readFileSync("maps/first-steps.txt", "utf8");
 
 const reachesTick = (page: Page, tick: number) => until(async () => (await stageTick(page)) === tick, 20);
-const checksum = (page: Page) => readStage(page, ({ moment }) => moment.course.checksum());
+const checksum = (page: Page) => readStage(page, ({ frame }) => frame.course.checksum());
 
 async function pause(page: Page) {
   await stageReady(page);
@@ -65,7 +65,7 @@ describeInBrowser("replays, time trials and playtests in the browser", () => {
     await findMap(page, "local/stroll");
     await sees(page, "Holder");
     await press(page, "Start");
-    await until(() => readStage(page, (director) => director?.moment?.ghost !== undefined), 20);
+    await until(() => readStage(page, (loop) => loop?.frame?.ghost !== undefined), 20);
     await press(page, /Finish and save the time/);
     const time = (await verdict(page))!;
     await sees(page, "Level with the record");
@@ -92,8 +92,8 @@ describeInBrowser("replays, time trials and playtests in the browser", () => {
     const before = await api.matches();
     const page = await site.visit("#/playtest/local/draft");
     const diggers = () =>
-      readStage(page, ({ moment }) => {
-        const course = moment?.course;
+      readStage(page, ({ frame }) => {
+        const course = frame?.course;
         const digger = course?.map.skillNames.indexOf("digger");
         return course?.race.setup.teams.map((_: unknown, team: number) => course.skillsLeft(team, digger)).join();
       });

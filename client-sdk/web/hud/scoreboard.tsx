@@ -3,7 +3,7 @@ import { type Color, type Course, displayScore } from "../../sdk/index.js";
 import { COLOR_LOOKS } from "../theme.js";
 import { Mark, tint } from "../ui/mark.js";
 import { scoreText } from "../words.js";
-import { keepFocus } from "./tool.js";
+import { keepFocus } from "./bar-button.js";
 
 interface ScoreboardProps {
   readonly course: Course | undefined;

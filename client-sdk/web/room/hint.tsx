@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Match } from "../../sdk/index.js";
 import { useCell } from "../cell.js";
-import { Tool } from "../hud/tool.js";
+import { BarButton } from "../hud/bar-button.js";
 import { learnedKinds } from "../preferences.js";
 import { Mark } from "../ui/mark.js";
 import { ownColor } from "./members.js";
@@ -32,7 +32,7 @@ export function Hint({ match }: { match: Match }): JSX.Element | null {
       ) : (
         <LixSteps {...{ exit, hasAssigned }} isFirst={id === FIRST_MAP} />
       )}
-      <Tool label="Got it" icon={<X />} compact onUse={dismiss} />
+      <BarButton label="Got it" icon={<X />} compact onUse={dismiss} />
     </aside>
   );
 }

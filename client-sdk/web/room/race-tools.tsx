@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Match } from "../../sdk/index.js";
 import { useCell } from "../cell.js";
-import { Tool } from "../hud/tool.js";
+import { BarButton } from "../hud/bar-button.js";
 import { showsGhost } from "../preferences.js";
 import { Confirm } from "../ui/dialog.js";
 import { useHotkeys } from "../ui/hooks.js";
@@ -25,14 +25,16 @@ export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boole
   useHotkeys({ KeyU: restart });
   return (
     <div class="tools">
-      <Audience match={match} />
+      <Spectators match={match} />
       <Ping match={match} />
-      {hasRecord && <Tool label="Ghost" icon={<Ghost />} pressed={hasGhost} onUse={() => showsGhost.set(!hasGhost)} />}
-      {restart && <Tool label="Start over" hotkey="U" icon={<RotateCcw />} onUse={restart} />}
-      {isOn && !solo && match.me?.host && (
-        <Tool label="End match" icon={<OctagonX />} onUse={() => setQuestion("end")} />
+      {hasRecord && (
+        <BarButton label="Ghost" icon={<Ghost />} pressed={hasGhost} onUse={() => showsGhost.set(!hasGhost)} />
       )}
-      <Tool label="Leave" icon={<LogOut />} onUse={() => (isOn && plays ? setQuestion("leave") : leaveRoom())} />
+      {restart && <BarButton label="Start over" hotkey="U" icon={<RotateCcw />} onUse={restart} />}
+      {isOn && !solo && match.me?.host && (
+        <BarButton label="End match" icon={<OctagonX />} onUse={() => setQuestion("end")} />
+      )}
+      <BarButton label="Leave" icon={<LogOut />} onUse={() => (isOn && plays ? setQuestion("leave") : leaveRoom())} />
       {isOn && question === "end" && (
         <Confirm question="End the match?" answer="End it" onConfirm={() => match.end()} onClose={close}>
           Every color nukes, and the scores stand as they are.
@@ -47,7 +49,7 @@ export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boole
   );
 }
 
-function Audience({ match }: { match: Match }): JSX.Element | null {
+function Spectators({ match }: { match: Match }): JSX.Element | null {
   const names = spectatorsOf(match).flatMap(({ player }) => (player.connected ? [player.name] : []));
   if (names.length === 0) return null;
   return (

@@ -1,6 +1,6 @@
 import type { Point } from "./camera.js";
-import type { Lens, Pen } from "./lens.js";
 import { drawLabel, GOLD, oval, PAPER, setStroke, TURN } from "./paint.js";
+import type { Context2D, Viewport } from "./viewport.js";
 
 interface Effect {
   readonly at: Point;
@@ -8,7 +8,7 @@ interface Effect {
   readonly durationMs: number;
   readonly startedAt: number;
   /** `age` goes from 0 to 1. */
-  draw(pen: Pen, age: number): void;
+  draw(ctx: Context2D, age: number): void;
 }
 
 /** A nuke sets off hundreds at once. */
@@ -30,10 +30,10 @@ export class Effects {
     this.playing = [];
   }
 
-  draw(lens: Lens): void {
+  draw(viewport: Viewport): void {
     for (const { at, reach, durationMs, startedAt, draw } of this.playing) {
       const age = Math.min(1, Math.max(0, (this.now - startedAt) / durationMs));
-      lens.around(at, reach, (pen) => draw(pen, age));
+      viewport.around(at, reach, (ctx) => draw(ctx, age));
     }
   }
 
@@ -43,20 +43,20 @@ export class Effects {
       const [angle, speed] = [Math.random() * TURN, reach * (0.35 + 0.65 * Math.random())];
       return { x: Math.cos(angle) * speed, y: Math.sin(angle) * speed - reach * 0.6, size: 1 + Math.random() * 1.6 };
     });
-    this.add(at, 2 * reach, 350 + reach * 8, (pen, age) => {
-      pen.globalAlpha = Math.min(1, 3 * (1 - age));
-      pen.fillStyle = color;
-      for (const { x, y, size } of bits) pen.fillRect(x * age, y * age + reach * age * age, size, size);
+    this.add(at, 2 * reach, 350 + reach * 8, (ctx, age) => {
+      ctx.globalAlpha = Math.min(1, 3 * (1 - age));
+      ctx.fillStyle = color;
+      for (const { x, y, size } of bits) ctx.fillRect(x * age, y * age + reach * age * age, size, size);
     });
   }
 
   ring(at: Point, color: string, fromRadius: number, toRadius: number): void {
-    this.add(at, Math.max(fromRadius, toRadius) + 2, 320, (pen, age) => {
-      pen.globalAlpha = 1 - age * age;
-      pen.beginPath();
-      pen.arc(0, 0, fromRadius + (toRadius - fromRadius) * Math.sqrt(age), 0, TURN);
-      setStroke(pen, color, 2 - 1.4 * age);
-      pen.stroke();
+    this.add(at, Math.max(fromRadius, toRadius) + 2, 320, (ctx, age) => {
+      ctx.globalAlpha = 1 - age * age;
+      ctx.beginPath();
+      ctx.arc(0, 0, fromRadius + (toRadius - fromRadius) * Math.sqrt(age), 0, TURN);
+      setStroke(ctx, color, 2 - 1.4 * age);
+      ctx.stroke();
     });
   }
 
@@ -66,27 +66,27 @@ export class Effects {
       const length = ray % 2 === 0 ? 0.9 + 0.6 * Math.random() : 0.5 + 0.2 * Math.random();
       return { x: Math.cos((ray * TURN) / 22) * length * radius, y: Math.sin((ray * TURN) / 22) * length * radius };
     });
-    this.add(at, 2 * radius, 520, (pen, age) => {
-      pen.globalAlpha = 0.7 * (1 - age);
+    this.add(at, 2 * radius, 520, (ctx, age) => {
+      ctx.globalAlpha = 0.7 * (1 - age);
       const [spread, puff] = [0.4 + 0.6 * Math.sqrt(age), radius * (0.3 - 0.15 * age)];
-      for (const { x, y } of rays) oval(pen, x * spread, y * spread - 8 * age, puff, puff, "#8a8296");
+      for (const { x, y } of rays) oval(ctx, x * spread, y * spread - 8 * age, puff, puff, "#8a8296");
       const flash = Math.sin(Math.min(1, 0.3 + age * 1.3) * Math.PI);
-      pen.globalAlpha = 1;
+      ctx.globalAlpha = 1;
       for (const [layer, fill] of ["#f2622e", GOLD, PAPER].entries()) {
         const size = flash * (1 - layer * 0.28);
-        pen.beginPath();
-        for (const { x, y } of rays) pen.lineTo(x * size, y * size);
-        pen.fillStyle = fill;
-        pen.fill();
+        ctx.beginPath();
+        for (const { x, y } of rays) ctx.lineTo(x * size, y * size);
+        ctx.fillStyle = fill;
+        ctx.fill();
       }
     });
   }
 
   /** A word that rises and fades. */
   word(at: Point, text: string, color: string): void {
-    this.add(at, 40, 900, (pen, age) => {
-      pen.globalAlpha = Math.min(1, 3 * (1 - age));
-      drawLabel(pen, text, 0, -18 * Math.sqrt(age), 9, color);
+    this.add(at, 40, 900, (ctx, age) => {
+      ctx.globalAlpha = Math.min(1, 3 * (1 - age));
+      drawLabel(ctx, text, 0, -18 * Math.sqrt(age), 9, color);
     });
   }
 

@@ -22,7 +22,7 @@ import {
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Size } from "./camera.js";
-import type { Pen } from "./lens.js";
+import type { Context2D } from "./viewport.js";
 
 const ICONS = {
   forceLeft: ArrowLeft,
@@ -56,12 +56,12 @@ export function Icon({ name }: { readonly name: IconName }): JSX.Element {
 const PORTRAIT_RESOLUTION = 4;
 
 /** A small picture that is drawn once. Give it a `key` that changes with what it shows. */
-export function Portrait({ width, height, draw }: Size & { draw(pen: Pen): void }): JSX.Element {
+export function Portrait({ width, height, draw }: Size & { draw(ctx: Context2D): void }): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
-    const pen = canvas.current?.getContext("2d") as Pen;
-    pen.scale(PORTRAIT_RESOLUTION, PORTRAIT_RESOLUTION);
-    draw(pen);
+    const ctx = canvas.current?.getContext("2d") as Context2D;
+    ctx.scale(PORTRAIT_RESOLUTION, PORTRAIT_RESOLUTION);
+    draw(ctx);
   }, []);
   return (
     <canvas

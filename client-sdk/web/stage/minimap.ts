@@ -1,12 +1,12 @@
 import { type Camera, clamp, type Size } from "./camera.js";
-import { Lens, type Pen } from "./lens.js";
 import type { Scene } from "./scene.js";
+import { type Context2D, Viewport } from "./viewport.js";
 
 const ROOM: Size = { width: 168, height: 64 };
 
 /** The whole map in the panel, with a frame around what is on screen. A press or a drag moves the view there. */
 export class Minimap {
-  private pen: Pen | undefined;
+  private ctx: Context2D | undefined;
 
   constructor(
     private readonly camera: Camera,
@@ -14,12 +14,12 @@ export class Minimap {
   ) {}
 
   readonly attach = (canvas: HTMLCanvasElement | null): void => {
-    this.pen = canvas?.getContext("2d") ?? undefined;
+    this.ctx = canvas?.getContext("2d") ?? undefined;
   };
 
   readonly point = (event: PointerEvent): void => {
-    if (event.buttons === 0 || !this.pen) return;
-    const { canvas } = this.pen;
+    if (event.buttons === 0 || !this.ctx) return;
+    const { canvas } = this.ctx;
     const { area } = this.camera;
     const { left, top, width, height } = canvas.getBoundingClientRect();
     if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
@@ -29,19 +29,19 @@ export class Minimap {
   };
 
   draw(scene: Scene): void {
-    const { camera, pen } = this;
-    if (!pen) return;
+    const { camera, ctx } = this;
+    if (!ctx) return;
     const { area, pixelRatio, screen, zoom } = camera;
     const scale = Math.min(ROOM.width / area.width, ROOM.height / area.height) * pixelRatio;
-    fitCanvas(pen.canvas, Math.ceil(area.width * scale), Math.ceil(area.height * scale), pixelRatio);
-    const lens = new Lens(pen, area, scale, pixelRatio);
-    scene.drawMinimap(lens);
+    fitCanvas(ctx.canvas, Math.ceil(area.width * scale), Math.ceil(area.height * scale), pixelRatio);
+    const viewport = new Viewport(ctx, area, scale, pixelRatio);
+    scene.drawMinimap(viewport);
     const corner = camera.toMap({ x: 0, y: 0 });
     const [x, width] = framed(corner.x, screen.width / zoom, area.width, area.torusX);
     const [y, height] = framed(corner.y, screen.height / zoom, area.height, area.torusY);
-    pen.strokeStyle = "#ffffff";
-    pen.lineWidth = 1.5 * pixelRatio;
-    lens.eachCopy(x, y, width, height, (left, top) => pen.strokeRect(left, top, width * scale, height * scale));
+    ctx.strokeStyle = "#ffffff";
+    ctx.lineWidth = 1.5 * pixelRatio;
+    viewport.eachCopy(x, y, width, height, (left, top) => ctx.strokeRect(left, top, width * scale, height * scale));
   }
 }
 

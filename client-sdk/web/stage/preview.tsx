@@ -4,11 +4,11 @@ import type { Api } from "../../sdk/index.js";
 import { UNTIL_IT_WORKS, useLoaded } from "../ui/hooks.js";
 import { type Point, wrap } from "./camera.js";
 import type { MapKey } from "./content.js";
-import { Lens, type Pen } from "./lens.js";
 import { sketchLevel } from "./lix/sketch.js";
-import { blankPen } from "./paint.js";
+import { blankContext } from "./paint.js";
 import { sketchWorld } from "./party/sketch.js";
 import { drawTags, layOutTags, type Sketch } from "./sketch.js";
+import { type Context2D, Viewport } from "./viewport.js";
 
 interface MapPreviewProps {
   readonly api: Api;
@@ -52,20 +52,20 @@ function paint(canvas: HTMLCanvasElement, room: HTMLElement, sketch: Sketch, col
   const zoom = Math.min(size.width / area.width, size.height / area.height);
   if (zoom === 0) return;
   const scale = zoom * devicePixelRatio;
-  const picture = blankPen(Math.ceil(area.width * scale), Math.ceil(area.height * scale));
+  const picture = blankContext(Math.ceil(area.width * scale), Math.ceil(area.height * scale));
   const left = Math.round((size.width - area.width * zoom) / 2);
   const locate = ({ x, y }: Point): Point => ({
     x: left + (area.torusX ? wrap(x, area.width) : x) * zoom,
     y: (area.torusY ? wrap(y, area.height) : y) * zoom,
   });
-  const landmarks = sketch.draw(new Lens(picture, area, scale, devicePixelRatio), colors);
+  const landmarks = sketch.draw(new Viewport(picture, area, scale, devicePixelRatio), colors);
   canvas.width = Math.round(size.width * devicePixelRatio);
   canvas.height = Math.round(size.height * devicePixelRatio);
-  const pen = canvas.getContext("2d") as Pen;
-  pen.drawImage(picture.canvas, Math.round(left * devicePixelRatio), 0);
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  const ctx = canvas.getContext("2d") as Context2D;
+  ctx.drawImage(picture.canvas, Math.round(left * devicePixelRatio), 0);
+  ctx.scale(devicePixelRatio, devicePixelRatio);
   drawTags(
-    pen,
+    ctx,
     layOutTags(
       landmarks.map((landmark) => ({ ...landmark, at: locate(landmark.at) })),
       size,

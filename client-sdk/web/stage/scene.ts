@@ -1,9 +1,9 @@
 import type { AnyAction, AnyEvent, Course } from "../../sdk/index.js";
 import type { Camera, Point } from "./camera.js";
 import type { KeyCommand, StageKind } from "./keys.js";
-import type { Lens } from "./lens.js";
 import type { Preferences } from "./preferences.js";
 import type { SoundName } from "./sound.js";
+import type { Viewport } from "./viewport.js";
 
 /** What a scene may ask of the stage around it. */
 export interface SceneHost {
@@ -14,7 +14,7 @@ export interface SceneHost {
 }
 
 /** What one frame has to show. */
-export interface Moment {
+export interface Frame {
   readonly course: Course | undefined;
   readonly ghost: Course | undefined;
   /** The team that is played or followed. */
@@ -38,9 +38,9 @@ export interface Scene {
   /** Whether the arrow keys and the screen's edges move the view. */
   readonly scrollsFreely: boolean;
   /** Called once a frame. True if the picture moves by itself, even while the course and the player rest. */
-  advance(moment: Moment): boolean;
-  draw(lens: Lens): void;
-  drawMinimap(lens: Lens): void;
+  advance(frame: Frame): boolean;
+  draw(viewport: Viewport): void;
+  drawMinimap(viewport: Viewport): void;
   /** Points the camera at what is the team's own. */
   goHome(): void;
   /** True if the press did something. */

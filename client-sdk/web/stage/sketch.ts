@@ -1,7 +1,7 @@
 import { exitPositions, type Seating } from "../../sdk/index.js";
 import { type Area, clamp, type Point, type Size } from "./camera.js";
-import type { Lens, Pen } from "./lens.js";
 import { drawLabel, GOLD, INK, setStroke } from "./paint.js";
+import type { Context2D, Viewport } from "./viewport.js";
 
 interface Landmark {
   readonly at: Point;
@@ -13,7 +13,7 @@ interface Landmark {
 /** A still picture of a map, for the lobby. */
 export interface Sketch {
   readonly area: Area;
-  draw(lens: Lens, colors: number): Landmark[];
+  draw(viewport: Viewport, colors: number): Landmark[];
 }
 
 interface Tag extends Landmark, Size {
@@ -87,25 +87,25 @@ function collides({ middle, width }: Tag, others: readonly Tag[]): boolean {
   );
 }
 
-export function drawTags(pen: Pen, tags: readonly Tag[]): void {
+export function drawTags(ctx: Context2D, tags: readonly Tag[]): void {
   const colorOf = ({ isExit }: Tag): string => (isExit ? "#6fe08a" : GOLD);
   for (const tag of tags) {
-    pen.beginPath();
-    pen.moveTo(tag.middle.x - 4, tag.middle.y);
-    pen.lineTo(tag.at.x, tag.at.y);
-    pen.lineTo(tag.middle.x + 4, tag.middle.y);
-    pen.fillStyle = colorOf(tag);
-    pen.fill();
+    ctx.beginPath();
+    ctx.moveTo(tag.middle.x - 4, tag.middle.y);
+    ctx.lineTo(tag.at.x, tag.at.y);
+    ctx.lineTo(tag.middle.x + 4, tag.middle.y);
+    ctx.fillStyle = colorOf(tag);
+    ctx.fill();
   }
   for (const tag of tags) {
     const { middle, width, height, text } = tag;
-    pen.beginPath();
+    ctx.beginPath();
     // Without their words, exits still differ from starts by their round ends.
-    pen.roundRect(middle.x - width / 2, middle.y - height / 2, width, height, tag.isExit ? height / 2 : 2);
-    pen.fillStyle = INK;
-    pen.fill();
-    setStroke(pen, colorOf(tag), 1.5);
-    pen.stroke();
-    drawLabel(pen, text, middle.x, middle.y + 0.5, 11, colorOf(tag));
+    ctx.roundRect(middle.x - width / 2, middle.y - height / 2, width, height, tag.isExit ? height / 2 : 2);
+    ctx.fillStyle = INK;
+    ctx.fill();
+    setStroke(ctx, colorOf(tag), 1.5);
+    ctx.stroke();
+    drawLabel(ctx, text, middle.x, middle.y + 0.5, 11, colorOf(tag));
   }
 }

@@ -5,7 +5,7 @@ import { useRefresh } from "../cell.js";
 import { UNTIL_IT_WORKS, useLatest, useLoaded } from "../ui/hooks.js";
 import type { MapKey } from "./content.js";
 import { ControlsDialog } from "./controls-dialog.js";
-import { Director, type Script } from "./director.js";
+import { FrameLoop, type FrameSource } from "./frame-loop.js";
 import { loadLevelArt } from "./lix/art.js";
 import { LixScene } from "./lix/scene.js";
 import { SkillBar } from "./lix/skill-bar.js";
@@ -15,7 +15,7 @@ import { PartyBar } from "./party/party-bar.js";
 import { PartyScene } from "./party/scene.js";
 import type { Scene, SceneHost } from "./scene.js";
 
-interface StageProps extends Script {
+interface StageProps extends FrameSource {
   readonly api: Api;
   readonly map: MapKey;
   /** For sounds, effects and a party's messages. */
@@ -25,7 +25,7 @@ interface StageProps extends Script {
 }
 
 /** Browser tests find things on the screen through this property of the canvas. */
-type StageCanvas = HTMLCanvasElement & { director?: Director };
+type StageCanvas = HTMLCanvasElement & { loop?: FrameLoop };
 
 async function prepareScene(api: Api, { kind, hash }: MapKey): Promise<(host: SceneHost) => Scene> {
   if (kind === "party") return (host) => new PartyScene(host);
@@ -38,21 +38,21 @@ export function Stage(props: StageProps): JSX.Element {
   const { api, map, events, countdown } = props;
   const latest = useLatest(props);
   const canvas = useRef<StageCanvas>(null);
-  const [director, setDirector] = useState<Director>();
+  const [loop, setLoop] = useState<FrameLoop>();
   const refresh = useRefresh();
   const { value: createScene, error } = useLoaded(map.hash, () => prepareScene(api, map), UNTIL_IT_WORKS);
 
   useLayoutEffect(() => {
     const element = canvas.current as StageCanvas;
-    const created = new Director(element, () => latest.current, refresh);
-    element.director = created;
-    setDirector(created);
+    const created = new FrameLoop(element, () => latest.current, refresh);
+    element.loop = created;
+    setLoop(created);
     if (!document.activeElement?.matches("input, textarea")) element.focus({ preventScroll: true });
     return () => created.close();
   }, []);
-  useLayoutEffect(() => director?.show(createScene?.(director)), [director, createScene]);
-  useLayoutEffect(() => director?.count(countdown), [director, countdown]);
-  useEffect(() => director && events?.((event) => director.notice(event)), [director, events]);
+  useLayoutEffect(() => loop?.show(createScene?.(loop)), [loop, createScene]);
+  useLayoutEffect(() => loop?.count(countdown), [loop, countdown]);
+  useEffect(() => loop && events?.((event) => loop.notice(event)), [loop, events]);
 
   return (
     <div class="stage">
@@ -70,23 +70,23 @@ export function Stage(props: StageProps): JSX.Element {
         ) : null}
         {props.children}
       </div>
-      <div class="stage-panel">{director?.scene && <Controls director={director} scene={director.scene} />}</div>
+      <div class="stage-panel">{loop?.scene && <Controls loop={loop} scene={loop.scene} />}</div>
     </div>
   );
 }
 
-function Controls({ director, scene }: { readonly director: Director; readonly scene: Scene }): JSX.Element {
-  const { course, team = 0, plays = false } = director.moment ?? {};
-  const { preferences } = director;
+function Controls({ loop, scene }: { readonly loop: FrameLoop; readonly scene: Scene }): JSX.Element {
+  const { course, team = 0, plays = false } = loop.frame ?? {};
+  const { preferences } = loop;
   const shared = { color: course?.race.setup.teams[team].color ?? "garden", plays, preferences };
   return (
     <>
-      <Panel director={director} kind={scene.kind}>
-        {scene instanceof LixScene && <SkillBar scene={scene} {...shared} changed={() => director.refresh()} />}
+      <Panel loop={loop} kind={scene.kind}>
+        {scene instanceof LixScene && <SkillBar scene={scene} {...shared} changed={() => loop.refresh()} />}
         {scene instanceof PartyScene && <PartyBar scene={scene} {...shared} />}
       </Panel>
-      {director.showsControls && (
-        <ControlsDialog kind={scene.kind} preferences={preferences} onClose={() => director.command("controls")} />
+      {loop.showsControls && (
+        <ControlsDialog kind={scene.kind} preferences={preferences} onClose={() => loop.command("controls")} />
       )}
     </>
   );

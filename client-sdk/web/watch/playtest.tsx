@@ -12,9 +12,9 @@ import {
   standings,
 } from "../../sdk/index.js";
 import { Arena } from "../hud/arena.js";
+import { BarButton } from "../hud/bar-button.js";
 import { RaceClock } from "../hud/race-clock.js";
 import { Scoreboard } from "../hud/scoreboard.js";
-import { Tool } from "../hud/tool.js";
 import { verdictOf } from "../hud/verdict.js";
 import { newestVersion } from "../maps/imports.js";
 import { go } from "../navigation.js";
@@ -26,9 +26,9 @@ import { useHotkeys, useLoaded, useTitle } from "../ui/hooks.js";
 import { Failure, Problems, Waiting } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { counted, titleOf } from "../words.js";
-import { Projector } from "./projector.js";
+import { PlaybackBar, usePlayback } from "./playback-bar.js";
 import { Timeline } from "./timeline.js";
-import { Transport, useProjector } from "./transport.js";
+import { TimelinePlayer } from "./timeline-player.js";
 
 const COLOR_COUNTS = PLAYER_COLORS.map(
   (_, index) => [index + 1, index === 0 ? "1 color (solo rules)" : `${index + 1} colors`] as const,
@@ -60,7 +60,7 @@ export function Playtest({ mapId }: { mapId: string }): JSX.Element {
   const reload = (): void => setReloads((count) => count + 1);
   useHotkeys({ KeyU: reload });
   useTitle(`Playtest of ${version ? titleOf(version.details) : mapId}`);
-  if (version) return <Bench version={version} error={error} onReload={reload} />;
+  if (version) return <PlaytestRun version={version} error={error} onReload={reload} />;
   return (
     <LonePage title="Playtest">
       {error === undefined ? <Waiting>Loading</Waiting> : <Failure error={error} />}
@@ -73,32 +73,32 @@ export function Playtest({ mapId }: { mapId: string }): JSX.Element {
   );
 }
 
-interface BenchProps {
+interface PlaytestRunProps {
   readonly version: Version;
   readonly error: unknown;
   onReload(): void;
 }
 
-function Bench({ version, error, onReload }: BenchProps): JSX.Element {
+function PlaytestRun({ version, error, onReload }: PlaytestRunProps): JSX.Element {
   const { details } = version;
   const [colorCount, setColorCount] = useState(Math.min(PLAYER_COLORS.length, Math.max(2, details.players)));
   const [chosen, choose] = useState(0);
   const player = chosen < colorCount ? chosen : 0;
-  const projector = useMemo(
-    () => new Projector(new Timeline(version.map, { lineup: lineupOf(colorCount), inputs: [] })),
+  const playback = useMemo(
+    () => new TimelinePlayer(new Timeline(version.map, { lineup: lineupOf(colorCount), inputs: [] })),
     [version, colorCount],
   );
-  useProjector(projector);
+  usePlayback(playback);
   const digits = PLAYER_COLORS.slice(0, colorCount).map((_, index) => [`Digit${index + 1}`, () => choose(index)]);
   useHotkeys(Object.fromEntries(digits));
 
-  const { timeline } = projector;
+  const { timeline } = playback;
   const { course } = timeline;
   const { race } = course;
   const color = PLAYER_COLORS[player];
   const act = (action: Action): void => {
     timeline.give(player, action);
-    if (projector.isPaused) projector.step();
+    if (playback.isPaused) playback.step();
   };
   const recount = (count: number): void => {
     setColorCount(count);
@@ -109,16 +109,16 @@ function Bench({ version, error, onReload }: BenchProps): JSX.Element {
       <Scoreboard course={course} own={color} onChoose={(to) => choose(PLAYER_COLORS.indexOf(to as PlayerColor))} />
       <RaceClock race={race} />
       <div class="tools">
-        <Tool label="Close" icon={<X />} onUse={() => go("maps")} />
+        <BarButton label="Close" icon={<X />} onUse={() => go("maps")} />
       </div>
     </>
   );
   const deck = (
     <>
-      <Transport projector={projector} onRewind={() => timeline.takeBack(player)} />
+      <PlaybackBar playback={playback} onRewind={() => timeline.takeBack(player)} />
       <span class="gauge position">tick {race.tick}</span>
       <Select label="Number of colors" value={colorCount} options={COLOR_COUNTS} onChange={recount} />
-      <Tool label="Restart on the newest version" hotkey="U" icon={<RefreshCw />} onUse={onReload} />
+      <BarButton label="Restart on the newest version" hotkey="U" icon={<RefreshCw />} onUse={onReload} />
       <span class="deck-title grow">
         {colorCount > 1 && `Keys 1 to ${colorCount} switch color · `}
         <bdi>{titleOf(details)}</bdi>
@@ -131,10 +131,10 @@ function Bench({ version, error, onReload }: BenchProps): JSX.Element {
       <Stage
         api={api}
         map={details}
-        course={() => projector.frame(performance.now())}
+        course={() => playback.frame(performance.now())}
         color={color}
         act={act}
-        events={projector.onEvent}
+        events={playback.onEvent}
       />
       {course.isOver && <h2 class="verdict">{verdictOf(outcome, race.setup.lineup.players, colorCount === 1)}</h2>}
       <Report details={details} error={error} />

@@ -4,9 +4,9 @@ import { useMemo, useState } from "preact/hooks";
 import { type CourseMap, type OpenedReplay, standings } from "../../sdk/index.js";
 import { useCell } from "../cell.js";
 import { Arena } from "../hud/arena.js";
+import { BarButton } from "../hud/bar-button.js";
 import { RaceClock } from "../hud/race-clock.js";
 import { Scoreboard } from "../hud/scoreboard.js";
-import { Tool } from "../hud/tool.js";
 import { verdictOf } from "../hud/verdict.js";
 import { replayFile } from "../maps/imports.js";
 import { OpenFile } from "../maps/open-file.js";
@@ -21,10 +21,10 @@ import { useLoaded, useTitle } from "../ui/hooks.js";
 import { Failure, Waiting } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { clockTime, titleOf } from "../words.js";
-import { Projector } from "./projector.js";
-import { useSurvey } from "./survey.js";
+import { useLastTick } from "./last-tick.js";
+import { PlaybackBar, usePlayback } from "./playback-bar.js";
 import { Timeline } from "./timeline.js";
-import { Transport, useProjector } from "./transport.js";
+import { TimelinePlayer } from "./timeline-player.js";
 
 /** Without a match's id, it shows the file that was opened. */
 export function Replay({ matchId }: { matchId: string }): JSX.Element {
@@ -50,11 +50,11 @@ export function Replay({ matchId }: { matchId: string }): JSX.Element {
 }
 
 function Viewer({ replay, map, matchId }: { replay: OpenedReplay; map: CourseMap; matchId: string }): JSX.Element {
-  const projector = useMemo(() => new Projector(new Timeline(map, replay)), [map, replay]);
-  const lastTick = useSurvey(projector, replay);
-  useProjector(projector);
+  const playback = useMemo(() => new TimelinePlayer(new Timeline(map, replay)), [map, replay]);
+  const lastTick = useLastTick(playback, replay);
+  usePlayback(playback);
   useTitle(`Replay of ${titleOf(replay.map)}`);
-  const { course, tick, firstTick } = projector.timeline;
+  const { course, tick, firstTick } = playback.timeline;
   const { race } = course;
   const bar = (
     <>
@@ -65,7 +65,7 @@ function Viewer({ replay, map, matchId }: { replay: OpenedReplay; map: CourseMap
   );
   const deck = (
     <>
-      <Transport projector={projector} pausesOnSpace />
+      <PlaybackBar playback={playback} pausesOnSpace />
       <input
         type="range"
         class="grow"
@@ -74,7 +74,7 @@ function Viewer({ replay, map, matchId }: { replay: OpenedReplay; map: CourseMap
         min={firstTick}
         max={lastTick}
         value={tick}
-        onInput={({ currentTarget }) => projector.seek(currentTarget.valueAsNumber)}
+        onInput={({ currentTarget }) => playback.seek(currentTarget.valueAsNumber)}
       />
       <span class="gauge position">
         {clockTime(tick)} / {clockTime(lastTick)} · tick {tick}
@@ -85,8 +85,8 @@ function Viewer({ replay, map, matchId }: { replay: OpenedReplay; map: CourseMap
   const outcome = { standings: standings(race), solvedTick: race.solvedTick };
   return (
     <Arena bar={bar} deck={deck}>
-      <Stage api={api} map={replay.map} course={() => projector.frame(performance.now())} events={projector.onEvent} />
-      {projector.isAtEnd && (
+      <Stage api={api} map={replay.map} course={() => playback.frame(performance.now())} events={playback.onEvent} />
+      {playback.isAtEnd && (
         <h2 class="verdict">{verdictOf(outcome, replay.lineup.players, race.setup.teams.length === 1)}</h2>
       )}
     </Arena>
@@ -100,13 +100,13 @@ function ViewerTools({ matchId }: { matchId: string }): JSX.Element {
   const close = (): void => (present ? go("room", present.code) : go("history"));
   return (
     <div class="tools">
-      {matchId && <Tool label="Share" icon={<Link />} onUse={() => setSharing(true)} />}
+      {matchId && <BarButton label="Share" icon={<Link />} onUse={() => setSharing(true)} />}
       {matchId && (
         <a class="button small quiet tool" href={api.replayUrl(matchId)} download aria-label="Download">
           <Download /> <span>Download</span>
         </a>
       )}
-      <Tool label={present ? "Back to the room" : "Close"} icon={<X />} onUse={close} />
+      <BarButton label={present ? "Back to the room" : "Close"} icon={<X />} onUse={close} />
       {isSharing && (
         <Dialog title="Share this replay" onClose={() => setSharing(false)}>
           <CopyField label="Link to this replay" text={link} />

@@ -44,11 +44,11 @@ export class Timeline {
   }
 
   /** Plays a copy ahead, and yields its race after each tick. Seeking is quick wherever it has been. */
-  *survey(): Generator<Race> {
-    const scout = this.checkpoints[0].clone();
-    while (!scout.isOver) {
-      this.advance(scout);
-      yield scout.race;
+  *playAhead(): Generator<Race> {
+    const copy = this.checkpoints[0].clone();
+    while (!copy.isOver) {
+      this.advance(copy);
+      yield copy.race;
     }
   }
 

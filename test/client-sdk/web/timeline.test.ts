@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { Projector } from "../../../client-sdk/web/watch/projector.js";
 import { Timeline } from "../../../client-sdk/web/watch/timeline.js";
+import { TimelinePlayer } from "../../../client-sdk/web/watch/timeline-player.js";
 import {
   type CourseMap,
   type Input,
@@ -49,7 +49,7 @@ describe.each(KINDS)("a timeline of a $kind course", ({ map: id, randomAction })
     const seeks = fc.array(fc.oneof(fc.nat(LAST_TICK), fc.constantFrom(149, 150, 151, 300)), { maxLength: 8 });
     const holds = fc.property(seeks, fc.boolean(), (ticks, isSurveyed) => {
       const timeline = new Timeline(map, { lineup, inputs });
-      for (const { tick } of isSurveyed ? timeline.survey() : []) if (tick === LAST_TICK) break;
+      for (const { tick } of isSurveyed ? timeline.playAhead() : []) if (tick === LAST_TICK) break;
       for (const tick of ticks) expect(timeline.seek(tick).checksum()).toBe(truth[tick]);
     });
     fc.assert(holds, { seed: 1, numRuns: 30 });
@@ -72,30 +72,30 @@ describe.each(KINDS)("a timeline of a $kind course", ({ map: id, randomAction })
     for (const player of [0, 1]) timeline.give(player, NUKE);
     const end = timeline.seek(LAST_TICK);
     expect(end.isOver).toBe(true);
-    expect(Array.from(timeline.survey(), ({ tick }) => tick).at(-1)).toBe(end.race.tick);
+    expect(Array.from(timeline.playAhead(), ({ tick }) => tick).at(-1)).toBe(end.race.tick);
   });
 
-  test("a projector keeps its pace, skips a stall, and is silent while seeking", () => {
-    const projector = new Projector(new Timeline(map, { lineup, inputs }));
+  test("a player keeps its pace, skips a stall, and is silent while seeking", () => {
+    const playback = new TimelinePlayer(new Timeline(map, { lineup, inputs }));
     const heard: number[] = [];
-    projector.onEvent(({ tick }) => heard.push(tick));
+    playback.onEvent(({ tick }) => heard.push(tick));
     let now = 0;
     const playFor = (frames: number) => {
       for (let frame = 0; frame < frames; frame++) {
         now += 125;
-        projector.frame(now);
+        playback.frame(now);
       }
-      return projector.timeline.course;
+      return playback.timeline.course;
     };
-    projector.frame(now);
+    playback.frame(now);
     expect(playFor(8).race.tick).toBe(15);
-    projector.shiftSpeed(2);
+    playback.shiftSpeed(2);
     expect(playFor(8).race.tick).toBe(75);
     now += 60_000;
     expect(playFor(1).race.tick).toBe(90);
-    projector.setPaused(true);
+    playback.setPaused(true);
     expect(playFor(8).race.tick).toBe(90);
-    projector.seek(400);
+    playback.seek(400);
     expect(heard.length).toBeGreaterThan(0);
     expect(Math.max(...heard)).toBeLessThanOrEqual(90);
   });

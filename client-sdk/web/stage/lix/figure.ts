@@ -1,7 +1,7 @@
 import type { Color } from "../../../sdk/index.js";
 import { COLOR_LOOKS, MARK_SIZE } from "../../theme.js";
-import type { Pen } from "../lens.js";
 import { darker, INK, lighter, line, oval, PAPER, placed, rimOf, shape } from "../paint.js";
+import type { Context2D } from "../viewport.js";
 
 // A lix is a bean with a sprout on its head. It faces right, and counts in map pixels from the ground under its foot.
 
@@ -24,9 +24,9 @@ export interface Pose {
   /** Takes the place of the body's color. */
   readonly tint?: string;
   /** Runs first, and may also move or cut off all that follows. */
-  behind?(pen: Pen, fill: string): void;
+  behind?(ctx: Context2D, fill: string): void;
   /** Between the body and the near hand. */
-  holding?(pen: Pen, fill: string): void;
+  holding?(ctx: Context2D, fill: string): void;
 }
 
 export interface Dress {
@@ -54,7 +54,7 @@ const HANGING_HANDS: readonly [Spot, Spot] = [
   [-4.6, -4.6],
 ];
 
-export function drawFigure(pen: Pen, pose: Pose, dress: Dress): void {
+export function drawFigure(ctx: Context2D, pose: Pose, dress: Dress): void {
   const { shift = [0, 0], tilt = 0, stretch = 1, feet = STANDING_FEET, hands = HANGING_HANDS } = pose;
   const fill = pose.tint ?? COLOR_LOOKS[dress.color].fill;
   const skin = { fill, shade: darker(fill, 0.28), rim: rimOf(dress.color) };
@@ -63,67 +63,67 @@ export function drawFigure(pen: Pen, pose: Pose, dress: Dress): void {
     middleX + x * Math.cos(tilt) - y * stretch * Math.sin(tilt),
     middleY + x * Math.sin(tilt) + y * stretch * Math.cos(tilt),
   ];
-  pen.save();
-  pose.behind?.(pen, fill);
-  drawArm(pen, joint(2, 1), hands[0], skin.shade, skin.rim);
-  drawLeg(pen, joint(1.4, 4.6), feet[0], skin, dress);
-  drawLeg(pen, joint(-1.4, 4.6), feet[1], skin, dress);
-  placed(pen, middleX, middleY, tilt, 1, () => {
-    pen.scale(1 + (1 - stretch) * 0.8, stretch);
-    drawBody(pen, pose, dress, skin);
+  ctx.save();
+  pose.behind?.(ctx, fill);
+  drawArm(ctx, joint(2, 1), hands[0], skin.shade, skin.rim);
+  drawLeg(ctx, joint(1.4, 4.6), feet[0], skin, dress);
+  drawLeg(ctx, joint(-1.4, 4.6), feet[1], skin, dress);
+  placed(ctx, middleX, middleY, tilt, 1, () => {
+    ctx.scale(1 + (1 - stretch) * 0.8, stretch);
+    drawBody(ctx, pose, dress, skin);
   });
-  pose.holding?.(pen, fill);
+  pose.holding?.(ctx, fill);
   // An arm that reaches forward begins in front, so as to hide neither the face nor the mark.
-  drawArm(pen, joint(hands[1][0] > middleX + 2 ? 3.9 : -3.4, 0.8), hands[1], lighter(fill, 0.15), skin.rim);
-  pen.restore();
+  drawArm(ctx, joint(hands[1][0] > middleX + 2 ? 3.9 : -3.4, 0.8), hands[1], lighter(fill, 0.15), skin.rim);
+  ctx.restore();
 }
 
-function drawArm(pen: Pen, shoulder: Spot, hand: Spot, fill: string, rim: string): void {
-  line(pen, rim, 2.1, shoulder, hand);
-  oval(pen, hand[0], hand[1], 1.05, 1.05, fill, rim);
-  line(pen, fill, 1.1, shoulder, hand);
+function drawArm(ctx: Context2D, shoulder: Spot, hand: Spot, fill: string, rim: string): void {
+  line(ctx, rim, 2.1, shoulder, hand);
+  oval(ctx, hand[0], hand[1], 1.05, 1.05, fill, rim);
+  line(ctx, fill, 1.1, shoulder, hand);
 }
 
-function drawLeg(pen: Pen, hip: Spot, [x, y]: Spot, { shade, rim }: Skin, { canRun }: Dress): void {
-  line(pen, rim, 2.2, hip, [x, y - 1]);
-  line(pen, shade, 1.2, hip, [x, y - 1]);
-  oval(pen, x + 0.7, y - 1.1, canRun ? 2.2 : 1.7, canRun ? 1.1 : 0.85, canRun ? PAPER : shade, rim);
+function drawLeg(ctx: Context2D, hip: Spot, [x, y]: Spot, { shade, rim }: Skin, { canRun }: Dress): void {
+  line(ctx, rim, 2.2, hip, [x, y - 1]);
+  line(ctx, shade, 1.2, hip, [x, y - 1]);
+  oval(ctx, x + 0.7, y - 1.1, canRun ? 2.2 : 1.7, canRun ? 1.1 : 0.85, canRun ? PAPER : shade, rim);
 }
 
-function drawBody(pen: Pen, { face = "calm", sway = 0 }: Pose, dress: Dress, { fill, shade, rim }: Skin): void {
-  if (dress.canFloat) drawPack(pen);
-  if (dress.canRun) placed(pen, -3.6, -0.6, -sway * 0.5, 1, () => shape(pen, SCARF_TAILS, "#7ff0ff", INK, 0.6));
-  placed(pen, -0.3, dress.canClimb ? -7.2 : -6.3, -0.25 - sway, 1, () => {
+function drawBody(ctx: Context2D, { face = "calm", sway = 0 }: Pose, dress: Dress, { fill, shade, rim }: Skin): void {
+  if (dress.canFloat) drawPack(ctx);
+  if (dress.canRun) placed(ctx, -3.6, -0.6, -sway * 0.5, 1, () => shape(ctx, SCARF_TAILS, "#7ff0ff", INK, 0.6));
+  placed(ctx, -0.3, dress.canClimb ? -7.2 : -6.3, -0.25 - sway, 1, () => {
     shape(
-      pen,
+      ctx,
       "M0 0C-.4-1.4-2.4-1-4.2-2.6C-2.4-4.6 .8-3.6 0 0ZM0 0C-.2-2.2 1.2-3.2 2.6-3C2.6-1.4 1.4-.6 0 0Z",
       lighter(fill, 0.35),
       rim,
       0.6,
     );
   });
-  shape(pen, BODY, fill);
-  shape(pen, BODY_SHADE, shade);
-  shape(pen, BODY, undefined, rim, 0.8);
+  shape(ctx, BODY, fill);
+  shape(ctx, BODY_SHADE, shade);
+  shape(ctx, BODY, undefined, rim, 0.8);
   // In its own dark ink, a mark would look like a mouth.
-  placed(pen, -1.7, 0.2, 0, 5 / MARK_SIZE, () =>
-    shape(pen, COLOR_LOOKS[dress.color].mark, PAPER, darker(fill, 0.7), 1.3),
+  placed(ctx, -1.7, 0.2, 0, 5 / MARK_SIZE, () =>
+    shape(ctx, COLOR_LOOKS[dress.color].mark, PAPER, darker(fill, 0.7), 1.3),
   );
-  if (dress.canRun) shape(pen, "M-4.7-1.6Q0 .2 4.8-.9L4.9 .3Q0 1.5-4.8-.1Z", "#7ff0ff", INK, 0.45);
-  if (dress.canClimb) shape(pen, "M-4.6-3.4C-4.6-9.4 4-9.6 4.3-5.6L6-5.3L5.8-4.7Q0-5.2-4.6-3.4Z", "#f4f1ea", INK, 0.65);
-  if (dress.canClimb) shape(pen, "M-1.2-7.7Q-2.2-6.2-2-4.6", undefined, "#ff6a2b", 1.3);
-  drawFace(pen, face);
+  if (dress.canRun) shape(ctx, "M-4.7-1.6Q0 .2 4.8-.9L4.9 .3Q0 1.5-4.8-.1Z", "#7ff0ff", INK, 0.45);
+  if (dress.canClimb) shape(ctx, "M-4.6-3.4C-4.6-9.4 4-9.6 4.3-5.6L6-5.3L5.8-4.7Q0-5.2-4.6-3.4Z", "#f4f1ea", INK, 0.65);
+  if (dress.canClimb) shape(ctx, "M-1.2-7.7Q-2.2-6.2-2-4.6", undefined, "#ff6a2b", 1.3);
+  drawFace(ctx, face);
 }
 
 const SCARF_TAILS = "M0-1L-3-2.6L-6.6-1.8L-4.4-.6L-6.2 1.2L-2.6 1.2L0 .6Z";
 
 /** A floater carries its umbrella rolled up on its back. */
-function drawPack(pen: Pen): void {
-  placed(pen, -5.3, 0, -0.22, 1, () => {
-    shape(pen, "M0-4V-7.4Q0-8.8-1.5-8.2", undefined, INK, 1.7);
-    shape(pen, "M0-4V-7.4Q0-8.8-1.5-8.2", undefined, PAPER, 0.8);
-    shape(pen, "M-2-4.6H2L1.2 2L0 6L-1.2 2Z", "#ff8fd0", INK, 0.6);
-    shape(pen, "M-1.5-2.2L1.5-3M-1.1 .8L1.1 0", undefined, PAPER, 0.9);
+function drawPack(ctx: Context2D): void {
+  placed(ctx, -5.3, 0, -0.22, 1, () => {
+    shape(ctx, "M0-4V-7.4Q0-8.8-1.5-8.2", undefined, INK, 1.7);
+    shape(ctx, "M0-4V-7.4Q0-8.8-1.5-8.2", undefined, PAPER, 0.8);
+    shape(ctx, "M-2-4.6H2L1.2 2L0 6L-1.2 2Z", "#ff8fd0", INK, 0.6);
+    shape(ctx, "M-1.5-2.2L1.5-3M-1.1 .8L1.1 0", undefined, PAPER, 0.9);
   });
 }
 
@@ -133,17 +133,17 @@ const SHUT_EYES: Partial<Record<Face, string>> = {
   dazed: "M-.2-4L1.8-2M1.8-4L-.2-2M2.9-3.9L4.5-2.1M4.5-3.9L2.9-2.1",
 };
 
-function drawFace(pen: Pen, face: Face): void {
+function drawFace(ctx: Context2D, face: Face): void {
   const height = face === "startled" ? 2.2 : 1.85;
-  oval(pen, 3.8, -2.9, 1.25, height - 0.15, PAPER, INK);
-  oval(pen, 0.9, -2.9, 1.6, height, PAPER, INK);
+  oval(ctx, 3.8, -2.9, 1.25, height - 0.15, PAPER, INK);
+  oval(ctx, 0.9, -2.9, 1.6, height, PAPER, INK);
   const shut = SHUT_EYES[face];
   if (shut) {
-    shape(pen, shut, undefined, INK, 0.7);
+    shape(ctx, shut, undefined, INK, 0.7);
     return;
   }
   const pupil = face === "startled" ? 0.55 : 0.9;
-  oval(pen, 1.55, -2.8, pupil * 0.95, pupil * 1.2, INK);
-  oval(pen, 4.3, -2.8, pupil * 0.75, pupil * 1.15, INK);
-  if (face === "keen") shape(pen, "M-.8-5L2.2-3.9M3.1-3.9L5-4.8", undefined, INK, 1);
+  oval(ctx, 1.55, -2.8, pupil * 0.95, pupil * 1.2, INK);
+  oval(ctx, 4.3, -2.8, pupil * 0.75, pupil * 1.15, INK);
+  if (face === "keen") shape(ctx, "M-.8-5L2.2-3.9M3.1-3.9L5-4.8", undefined, INK, 1);
 }

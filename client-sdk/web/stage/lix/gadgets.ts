@@ -1,6 +1,6 @@
 import type { GadgetContent } from "../../../sdk/index.js";
 import type { Point } from "../camera.js";
-import type { Lens } from "../lens.js";
+import type { Viewport } from "../viewport.js";
 import { type LevelArt, pictureOf } from "./art.js";
 import { gadgetFrame } from "./gadget-frames.js";
 
@@ -16,10 +16,16 @@ export function keptGadgets({ content }: LevelArt, { hatchesKept, exitsKept }: K
   });
 }
 
-export function drawGadget(lens: Lens, art: LevelArt, gadget: GadgetContent, tick: number, firedTick?: number): void {
+export function drawGadget(
+  viewport: Viewport,
+  art: LevelArt,
+  gadget: GadgetContent,
+  tick: number,
+  firedTick?: number,
+): void {
   const { file, frameWidth: width, frameHeight: height } = gadget.sheet;
   const [column, row] = gadgetFrame(gadget, tick, firedTick);
-  lens.picture(pictureOf(art, file), { x: column * width, y: row * height }, { width, height }, gadget);
+  viewport.picture(pictureOf(art, file), { x: column * width, y: row * height }, { width, height }, gadget);
 }
 
 /** Where lix come out of a hatch, or the foot of an exit's door. */

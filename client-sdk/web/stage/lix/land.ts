@@ -1,14 +1,14 @@
 import { AIR, type Color, type LixMap, type LixWorld, type Rectangle, type TerrainView } from "../../../sdk/index.js";
 import { COLOR_LOOKS } from "../../theme.js";
-import type { Lens, Pen } from "../lens.js";
-import { blankPen, channelsOf, darker, lighter } from "../paint.js";
+import { blankContext, channelsOf, darker, lighter } from "../paint.js";
+import type { Context2D, Viewport } from "../viewport.js";
 
 /** The land is cut into sheets, since a browser copies a whole canvas when part of it changes. Chunks divide it. */
 const SHEET_PIXELS = 256;
 const CORNER = { x: 0, y: 0 };
 
 interface Sheet extends Rectangle {
-  readonly pen: Pen;
+  readonly ctx: Context2D;
 }
 
 type Shades = Uint32Array;
@@ -23,7 +23,7 @@ export class Land {
   private drawn: { map: LixMap; colors: string; terrain: TerrainView } | undefined;
 
   constructor(picture: ImageBitmap) {
-    const whole = blankPen(picture.width, picture.height);
+    const whole = blankContext(picture.width, picture.height);
     whole.drawImage(picture, 0, 0);
     const original = whole.getImageData(0, 0, picture.width, picture.height);
     this.original = original;
@@ -34,10 +34,10 @@ export class Land {
           Math.min(SHEET_PIXELS, original.width - x),
           Math.min(SHEET_PIXELS, original.height - y),
         ];
-        this.sheets.push({ x, y, width, height, pen: blankPen(width, height) });
+        this.sheets.push({ x, y, width, height, ctx: blankContext(width, height) });
       }
     }
-    for (const { pen, x, y } of this.sheets) pen.putImageData(original, -x, -y);
+    for (const { ctx, x, y } of this.sheets) ctx.putImageData(original, -x, -y);
   }
 
   /** The world may be at any tick, earlier ones too. */
@@ -52,8 +52,8 @@ export class Land {
     if (hasChanged || !this.drawn) this.drawn = { map, colors: colors.join(), terrain: terrain.snapshot() };
   }
 
-  draw(lens: Lens): void {
-    for (const sheet of this.sheets) lens.picture(sheet.pen.canvas, CORNER, sheet, sheet);
+  draw(viewport: Viewport): void {
+    for (const sheet of this.sheets) viewport.picture(sheet.ctx.canvas, CORNER, sheet, sheet);
   }
 
   private repaint(before: TerrainView, terrain: TerrainView, colors: readonly Color[]): boolean {
@@ -63,7 +63,7 @@ export class Land {
     const shades = colors.map(brickShades);
     for (const chunk of chunks) {
       const sheet = this.sheets[Math.floor(chunk.y / SHEET_PIXELS) * columns + Math.floor(chunk.x / SHEET_PIXELS)];
-      sheet.pen.putImageData(this.paintChunk(chunk, terrain, shades), chunk.x - sheet.x, chunk.y - sheet.y);
+      sheet.ctx.putImageData(this.paintChunk(chunk, terrain, shades), chunk.x - sheet.x, chunk.y - sheet.y);
     }
     this.version++;
     return true;

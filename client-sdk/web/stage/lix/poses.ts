@@ -1,6 +1,6 @@
 import type { ActivityName } from "../../../sdk/index.js";
-import type { Pen } from "../lens.js";
 import { line, mix, oval, PAPER, placed, TURN } from "../paint.js";
+import type { Context2D } from "../viewport.js";
 import type { Pose, Spot } from "./figure.js";
 import { type Animation, between, bothSides, pair } from "./motion.js";
 import { drawCrumbs, drawFlames, drawStars, drawUmbrella } from "./tools.js";
@@ -32,10 +32,10 @@ function faller(frame: number): Pose {
 function tumbler(frame: number): Pose {
   const flap = frame % 2 === 0 ? 1.5 : -1.5;
   return {
-    behind: (pen) => {
-      pen.translate(0, -8);
-      pen.rotate(frame * 0.21);
-      pen.translate(0, 8);
+    behind: (ctx) => {
+      ctx.translate(0, -8);
+      ctx.rotate(frame * 0.21);
+      ctx.translate(0, 8);
     },
     hands: pair(7.5, -12 + flap, -7.5, -12 - flap),
     feet: pair(3.5, flap * 0.5, -3.5, -flap * 0.5),
@@ -52,7 +52,7 @@ function stunner(frame: number): Pose {
     feet: pair(1.8 - 9 * down, -between(frame, [0, 4], [5, 0]), -1.6 - 6.5 * down, 0),
     hands: pair(5 + 3 * down, -5 + 4 * down, -4.6 + 5 * down, -4.6 + 3.6 * down),
     face: frame < 12 ? "dazed" : frame < 15 ? "blink" : "calm",
-    holding: (pen) => frame < 13 && drawStars(pen, [2, -13], frame / 12),
+    holding: (ctx) => frame < 13 && drawStars(ctx, [2, -13], frame / 12),
   };
 }
 
@@ -64,9 +64,9 @@ function splatter(frame: number): Pose {
     feet: pair(7, 0, -8, 0),
     hands: pair(10, -1, -10, -1),
     face: "dazed",
-    behind: (pen, fill) => {
-      for (const way of [-13, 13]) drawCrumbs(pen, [0, -2], [way, 9], age, fill);
-      pen.globalAlpha = between(age, [0.5, 1], [1, 0.2]);
+    behind: (ctx, fill) => {
+      for (const way of [-13, 13]) drawCrumbs(ctx, [0, -2], [way, 9], age, fill);
+      ctx.globalAlpha = between(age, [0.5, 1], [1, 0.2]);
     },
   };
 }
@@ -76,11 +76,11 @@ function burner(frame: number): Pose {
   return {
     ...faller(frame + 3),
     tint: mix("#b5502e", "#2b2530", Math.min(1, frame / 4)),
-    behind: (pen) => {
-      drawFlames(pen, between(frame, [0, 0.9], [3, 1.45], [9, 0.3]), frame);
-      pen.scale(left, left);
+    behind: (ctx) => {
+      drawFlames(ctx, between(frame, [0, 0.9], [3, 1.45], [9, 0.3]), frame);
+      ctx.scale(left, left);
     },
-    holding: (pen) => drawFlames(pen, 0.6, frame + 1),
+    holding: (ctx) => drawFlames(ctx, 0.6, frame + 1),
   };
 }
 
@@ -88,12 +88,12 @@ function drowner(frame: number): Pose {
   const age = frame < 6 ? frame / 4 : (frame - 6) / 3;
   return {
     ...faller(frame + 3),
-    behind: (pen) => {
-      for (const way of [-10, 10]) drawCrumbs(pen, [0, 0], [way, 9], 0.2 + age * 0.8, "#bfe8ff");
-      pen.beginPath();
-      pen.rect(-20, -40, 40, 40);
-      pen.clip();
-      pen.translate(0, 3 + 13 * age);
+    behind: (ctx) => {
+      for (const way of [-10, 10]) drawCrumbs(ctx, [0, 0], [way, 9], 0.2 + age * 0.8, "#bfe8ff");
+      ctx.beginPath();
+      ctx.rect(-20, -40, 40, 40);
+      ctx.clip();
+      ctx.translate(0, 3 + 13 * age);
     },
   };
 }
@@ -104,10 +104,10 @@ function exiter(frame: number): Pose {
     hands: pair(7, -15, -6.5, -15),
     feet: pair(3, -1, -3, -1),
     face: "glad",
-    behind: (pen) => {
-      if (frame > 3) drawStars(pen, [0, -11], frame / 9);
-      pen.translate(0, -between(frame, [0, 0], [3, 6], [10, 9]));
-      pen.scale(size, size);
+    behind: (ctx) => {
+      if (frame > 3) drawStars(ctx, [0, -11], frame / 9);
+      ctx.translate(0, -between(frame, [0, 0], [3, 6], [10, 9]));
+      ctx.scale(size, size);
     },
   };
 }
@@ -150,7 +150,7 @@ function floater(frame: number): Pose {
     hands: [[6.5, -8 + drift], grip],
     feet: pair(1.5 + 2 * drift, 0, -1.8 + 2 * drift, 0.4),
     face: frame < 4 ? "startled" : "glad",
-    behind: (pen) => drawUmbrella(pen, grip, 0.22 + 0.08 * drift, between(frame, [0, 0], [4, 1.1], [6, 1])),
+    behind: (ctx) => drawUmbrella(ctx, grip, 0.22 + 0.08 * drift, between(frame, [0, 0], [4, 1.1], [6, 1])),
   };
 }
 
@@ -171,8 +171,8 @@ function jumper(frame: number): Pose {
   };
 }
 
-function drawSpeedLines(pen: Pen, frame: number): void {
-  for (const row of [0, 1]) line(pen, `${PAPER}90`, 0.6, [-8 - ((frame + row) % 3), -3 - row * 3], [-13, -3 - row * 3]);
+function drawSpeedLines(ctx: Context2D, frame: number): void {
+  for (const row of [0, 1]) line(ctx, `${PAPER}90`, 0.6, [-8 - ((frame + row) % 3), -3 - row * 3], [-13, -3 - row * 3]);
 }
 
 /** Seen only on the skill panel: in a match a ploder is gone within its tick. */
@@ -180,11 +180,11 @@ function ploder(rays: readonly [from: number, to: number], color: string): Pose 
   return {
     hands: pair(5.5, -12, -5, -12),
     face: "startled",
-    behind: (pen) => {
-      oval(pen, 0, -9, 10, 10, `${color}50`);
+    behind: (ctx) => {
+      oval(ctx, 0, -9, 10, 10, `${color}50`);
       for (let ray = 0; ray < 10; ray++) {
-        placed(pen, 0, -9, (ray * TURN) / 10, 1, () => {
-          for (const side of [-1.6, 1.6]) line(pen, color, 1, [rays[0], side], [rays[1], 0]);
+        placed(ctx, 0, -9, (ray * TURN) / 10, 1, () => {
+          for (const side of [-1.6, 1.6]) line(ctx, color, 1, [rays[0], side], [rays[1], 0]);
         });
       }
     },
@@ -194,7 +194,7 @@ function ploder(rays: readonly [from: number, to: number], color: string): Pose 
 /** For each activity, a pose for each of its frames (LN1). */
 export const ANIMATIONS: Readonly<Record<Exclude<ActivityName, "nothing">, Animation>> = {
   walker: [11, (frame) => ({ ...stride((frame - 3) / 8, frame === 0 ? 1 : 3.2, 1.8), tilt: 0.06 })],
-  runner: [7, (frame) => ({ ...stride(frame / 6, 5, 3), tilt: 0.35, behind: (pen) => drawSpeedLines(pen, frame) })],
+  runner: [7, (frame) => ({ ...stride(frame / 6, 5, 3), tilt: 0.35, behind: (ctx) => drawSpeedLines(ctx, frame) })],
   faller: [6, faller],
   tumbler: [15, tumbler],
   stunner: [18, stunner],

@@ -13,12 +13,12 @@ export async function sketchLevel(api: Api, hash: string): Promise<Sketch> {
   );
   return {
     area: content,
-    draw(lens, colors) {
+    draw(viewport, colors) {
       const seating = seat(hatches.length, exits.length, colors);
-      lens.clipToMap(backgroundOf(art));
-      lens.pen.imageSmoothingQuality = "high";
-      for (const gadget of keptGadgets(art, seating)) drawGadget(lens, art, gadget, 0);
-      lens.picture(pictureOf(art, content.land), CORNER, content, CORNER);
+      viewport.clipToMap(backgroundOf(art));
+      viewport.ctx.imageSmoothingQuality = "high";
+      for (const gadget of keptGadgets(art, seating)) drawGadget(viewport, art, gadget, 0);
+      viewport.picture(pictureOf(art, content.land), CORNER, content, CORNER);
       return landmarksOf(seating, hatches, exits);
     },
   };

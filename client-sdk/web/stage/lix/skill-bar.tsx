@@ -3,11 +3,11 @@ import { type Color, INFINITE, type Skill } from "../../../sdk/index.js";
 import { capitalized } from "../../words.js";
 import { Icon, Portrait } from "../icon.js";
 import { describeCommand } from "../keys.js";
-import type { Pen } from "../lens.js";
+import { PanelButton } from "../panel-button.js";
 import type { Preferences } from "../preferences.js";
-import { Tool } from "../tool.js";
+import type { Context2D } from "../viewport.js";
+import { MODIFIERS, PANEL_SLOTS } from "./controls.js";
 import { drawFigure } from "./figure.js";
-import { MODIFIERS, PANEL_SLOTS } from "./hand.js";
 import { ANIMATIONS } from "./poses.js";
 import type { LixScene } from "./scene.js";
 
@@ -30,15 +30,15 @@ const SKILL_CARDS: Readonly<Record<Skill, readonly [frame: number, help: string]
   digger: [13, "Digs straight down, but not through steel."],
 };
 
-function drawSkill(pen: Pen, skill: Skill, color: Color): void {
+function drawSkill(ctx: Context2D, skill: Skill, color: Color): void {
   const [frame] = SKILL_CARDS[skill];
-  pen.translate(skill === "climber" ? 17 : 14, 25);
-  if (skill === "floater") pen.scale(0.85, 0.85);
+  ctx.translate(skill === "climber" ? 17 : 14, 25);
+  if (skill === "floater") ctx.scale(0.85, 0.85);
   if (skill === "climber") {
-    pen.fillStyle = "#8d7b68";
-    pen.fillRect(2, -23, 5, 24);
+    ctx.fillStyle = "#8d7b68";
+    ctx.fillRect(2, -23, 5, 24);
   }
-  drawFigure(pen, ANIMATIONS[skill][1](frame), { color, canRun: skill === "runner", canClimb: skill === "climber" });
+  drawFigure(ctx, ANIMATIONS[skill][1](frame), { color, canRun: skill === "runner", canClimb: skill === "climber" });
 }
 
 interface SkillBarProps {
@@ -50,15 +50,15 @@ interface SkillBarProps {
 }
 
 export function SkillBar({ scene, color, plays, preferences, changed }: SkillBarProps): JSX.Element {
-  const { hand, status } = scene;
+  const { controls, status } = scene;
   return (
     <>
       <fieldset class="stage-skills" aria-label="Skills">
         {PANEL_SLOTS.map((slot, index) => {
-          const [skill, usesLeft] = [hand.skillIn(slot), status.usesLeft[index]];
+          const [skill, usesLeft] = [controls.skillIn(slot), status.usesLeft[index]];
           const name = capitalized(skill);
           return (
-            <Tool
+            <PanelButton
               key={slot}
               class={`stage-skill${usesLeft === 0 ? " stage-spent" : ""}`}
               name={name}
@@ -67,31 +67,31 @@ export function SkillBar({ scene, color, plays, preferences, changed }: SkillBar
               cap={preferences.cap("lix", slot)}
               pressed={plays && status.slot === slot}
               disabled={!plays}
-              onPress={() => hand.command(slot)}
+              onPress={() => controls.command(slot)}
             >
               <span class="stage-count">{usesLeft === INFINITE ? "∞" : usesLeft}</span>
-              <Portrait key={`${skill} ${color}`} width={28} height={27} draw={(pen) => drawSkill(pen, skill, color)} />
+              <Portrait key={`${skill} ${color}`} width={28} height={27} draw={(ctx) => drawSkill(ctx, skill, color)} />
               <span class="stage-name">{name}</span>
               {plays && <span class="stage-cap">{preferences.cap("lix", slot)}</span>}
-            </Tool>
+            </PanelButton>
           );
         })}
       </fieldset>
       <div class="stage-tools">
         {MODIFIERS.filter((modifier) => plays || modifier === "ruler").map((modifier) => (
-          <Tool
+          <PanelButton
             key={modifier}
             name={describeCommand("lix", modifier).replace(" (hold)", "")}
             help={modifier === "invert" ? "In a crowd, picks an idle lix, not a working one." : undefined}
             cap={preferences.cap("lix", modifier)}
             pressed={status.modifiers.includes(modifier)}
             onPress={() => {
-              hand.toggle(modifier);
+              controls.toggle(modifier);
               changed();
             }}
           >
             <Icon name={modifier} />
-          </Tool>
+          </PanelButton>
         ))}
       </div>
     </>

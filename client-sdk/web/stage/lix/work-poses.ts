@@ -22,8 +22,8 @@ function blocker(frame: number): Pose {
     hands,
     face: frame === 12 ? "blink" : "keen",
     sway: 0.15 * beat,
-    holding: (pen) => {
-      for (const [x, y] of hands) drawTool(pen, "paddle", [x * 1.08, y - 3], 0);
+    holding: (ctx) => {
+      for (const [x, y] of hands) drawTool(ctx, "paddle", [x * 1.08, y - 3], 0);
     },
   };
 }
@@ -38,8 +38,8 @@ function builder(frame: number): Pose {
     hands: [[5, -6 + 3 * bend], hand],
     feet: frame === 13 || frame === 14 ? pair(3, -1.5, -3, 0) : undefined,
     sway: 0.3 * bend,
-    behind: (pen, fill) => drawTool(pen, "hod", [-6 + 2 * bend, -6 - 2 * bend], 0.4 * bend, fill),
-    holding: (pen, fill) => frame > 1 && frame < 8 && drawTool(pen, "brick", hand, bend - 1, fill),
+    behind: (ctx, fill) => drawTool(ctx, "hod", [-6 + 2 * bend, -6 - 2 * bend], 0.4 * bend, fill),
+    holding: (ctx, fill) => frame > 1 && frame < 8 && drawTool(ctx, "brick", hand, bend - 1, fill),
   };
 }
 
@@ -53,10 +53,10 @@ function platformer(frame: number): Pose {
     tilt: 0.35 + 0.5 * reach,
     hands: [[5, -1], hand],
     feet: pair(-3 + shuffle, 0, -6 - shuffle, 0),
-    behind: (pen) => {
-      for (const y of [0, -1.9]) drawTool(pen, "plank", [-7 + reach * 2, -7 + y], -0.75 + 0.3 * reach);
+    behind: (ctx) => {
+      for (const y of [0, -1.9]) drawTool(ctx, "plank", [-7 + reach * 2, -7 + y], -0.75 + 0.3 * reach);
     },
-    holding: (pen) => (frame < 2 || (frame > 11 && frame < 18)) && drawTool(pen, "plank", hand, 0.5 * (reach - 1)),
+    holding: (ctx) => (frame < 2 || (frame > 11 && frame < 18)) && drawTool(ctx, "plank", hand, 0.5 * (reach - 1)),
   };
 }
 
@@ -68,7 +68,7 @@ function shrugger(frame: number): Pose {
     hands: bothSides(5 + 3.4 * raised, -5 - 6 * raised),
     face: frame === 6 ? "blink" : "calm",
     sway: 0.7 * raised,
-    holding: (pen) => raised > 0.5 && drawLabel(pen, "!", 5, -21, 9, GOLD),
+    holding: (ctx) => raised > 0.5 && drawLabel(ctx, "!", 5, -21, 9, GOLD),
   };
 }
 
@@ -84,9 +84,9 @@ function basher(frame: number): Pose {
     feet: pair(3.4 - step, 0, -3.8 + step, 0),
     face: "keen",
     sway: 0.6 * punch,
-    holding: (pen) => {
-      drawTool(pen, "glove", [fist[0] + 1, fist[1]], 0);
-      drawCrumbs(pen, [14, -8], [-20, 8], (frame - 7) / 6);
+    holding: (ctx) => {
+      drawTool(ctx, "glove", [fist[0] + 1, fist[1]], 0);
+      drawCrumbs(ctx, [14, -8], [-20, 8], (frame - 7) / 6);
     },
   };
 }
@@ -102,9 +102,9 @@ function miner(frame: number): Pose {
     feet: pair(3.4 - step, 1, -3.4 + step, -0.6),
     face: "keen",
     sway: 0.3 + angle * 0.2,
-    holding: (pen) => {
-      drawTool(pen, "pick", grip, angle);
-      drawCrumbs(pen, [13, 0], [-18, 12], (frame - 2) / 7);
+    holding: (ctx) => {
+      drawTool(ctx, "pick", grip, angle);
+      drawCrumbs(ctx, [13, 0], [-18, 12], (frame - 2) / 7);
     },
   };
 }
@@ -120,9 +120,9 @@ function digger(frame: number): Pose {
     feet: pair(2, 0, -5, 0),
     face: "keen",
     sway: 0.5 - lift * 0.6,
-    holding: (pen) => {
-      drawTool(pen, "shovel", grip, between(frame, [0, 1.2], [4, 1.3], [8, -0.9], [13, 1.3], [19, 1.5]));
-      drawCrumbs(pen, [8, -15], [-20, 9], (frame - 8) / 7);
+    holding: (ctx) => {
+      drawTool(ctx, "shovel", grip, between(frame, [0, 1.2], [4, 1.3], [8, -0.9], [13, 1.3], [19, 1.5]));
+      drawCrumbs(ctx, [8, -15], [-20, 9], (frame - 8) / 7);
     },
   };
 }
@@ -136,9 +136,9 @@ function batter(frame: number): Pose {
     hands: [grip, grip],
     feet: BRACED,
     face: "keen",
-    holding: (pen) => {
-      if (frame === 3 || frame === 4) shape(pen, "M-4-20Q16-24 18.5-8Q13-19-4-20Z", `${PAPER}c0`);
-      drawTool(pen, "bat", grip, angle);
+    holding: (ctx) => {
+      if (frame === 3 || frame === 4) shape(ctx, "M-4-20Q16-24 18.5-8Q13-19-4-20Z", `${PAPER}c0`);
+      drawTool(ctx, "bat", grip, angle);
     },
   };
 }
@@ -148,7 +148,7 @@ function cuber(frame: number): Pose {
     stretch: 1 - frame * 0.03,
     hands: bothSides(6, -12),
     face: "blink",
-    behind: (pen, fill) => drawBlock(pen, fill, 16, between(frame, [0, 2], [5, 16])),
+    behind: (ctx, fill) => drawBlock(ctx, fill, 16, between(frame, [0, 2], [5, 16])),
   };
 }
 

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { type PartySight, SeededRandom } from "../../../sdk/index.js";
 import { type Area, clamp, type Size } from "../camera.js";
-import type { Lens, Pen } from "../lens.js";
-import { blankPen, lighter, placed, shape } from "../paint.js";
-import { type Motif, motifOf, type Terrain, TILE } from "./motifs.js";
+import { blankContext, lighter, placed, shape } from "../paint.js";
+import type { Context2D, Viewport } from "../viewport.js";
+import { artOf, type Terrain, TILE, type TileArt } from "./tile-art.js";
 
 type Grid = Pick<PartySight["place"], "width" | "height" | "terrain">;
 
@@ -26,7 +26,7 @@ export function areaOf({ width, height }: Size): Area {
 
 /** The picture of a place's terrain, painted in sheets as they come into view. */
 export class Ground {
-  private readonly motifs: readonly Motif[];
+  private readonly art: readonly TileArt[];
   private readonly sheets = new LRUCache<number, HTMLCanvasElement>({
     maxSize: KEPT_PIXELS_MAX,
     sizeCalculation: ({ width, height }) => width * height,
@@ -37,21 +37,21 @@ export class Ground {
     private readonly grid: Grid,
     private readonly terrains: readonly Terrain[],
   ) {
-    this.motifs = terrains.map(motifOf);
+    this.art = terrains.map(artOf);
   }
 
-  draw(lens: Lens): void {
-    const resolution = RESOLUTIONS.find((each) => each >= lens.scale) ?? RESOLUTIONS[RESOLUTIONS.length - 1];
+  draw(viewport: Viewport): void {
+    const resolution = RESOLUTIONS.find((each) => each >= viewport.scale) ?? RESOLUTIONS[RESOLUTIONS.length - 1];
     if (resolution !== this.resolution) this.sheets.clear();
     this.resolution = resolution;
     const area = areaOf(this.grid);
     for (let y = 0; y < area.height; y += SHEET) {
       for (let x = 0; x < area.width; x += SHEET) {
         const size = { width: Math.min(SHEET, area.width - x), height: Math.min(SHEET, area.height - y) };
-        lens.eachCopy(x, y, size.width, size.height, () => {
+        viewport.eachCopy(x, y, size.width, size.height, () => {
           const sheet = this.sheets.get(y * area.width + x) ?? this.paintSheet(x / TILE, y / TILE);
           this.sheets.set(y * area.width + x, sheet);
-          lens.picture(sheet, CORNER, size, { x, y }, resolution);
+          viewport.picture(sheet, CORNER, size, { x, y }, resolution);
         });
       }
     }
@@ -60,12 +60,12 @@ export class Ground {
   /** One pixel for each tile. */
   thumbnail(): HTMLCanvasElement {
     const { width, height } = this.grid;
-    const pen = blankPen(width, height);
+    const ctx = blankContext(width, height);
     for (let tile = 0; tile < width * height; tile++) {
-      pen.fillStyle = this.terrains[this.grid.terrain[tile]].color;
-      pen.fillRect(tile % width, Math.floor(tile / width), 1, 1);
+      ctx.fillStyle = this.terrains[this.grid.terrain[tile]].color;
+      ctx.fillRect(tile % width, Math.floor(tile / width), 1, 1);
     }
-    return pen.canvas;
+    return ctx.canvas;
   }
 
   /** Beyond the edges, the edge's terrain goes on. */
@@ -77,59 +77,59 @@ export class Ground {
   /** The terrain whose color lies under a tile: so a reef stands in the sea. */
   private floorAt(x: number, y: number): number {
     const own = this.terrainAt(x, y);
-    if (this.motifs[own].lie !== "standing") return own;
+    if (this.art[own].lie !== "standing") return own;
     const around = [1, 2].flatMap((far) =>
       SIDES.map(([right, down]) => this.terrainAt(x + right * far, y + down * far)),
     );
-    const waters = around.filter((terrain) => this.motifs[terrain].lie === "water");
+    const waters = around.filter((terrain) => this.art[terrain].lie === "water");
     return waters.length > 0 ? Math.min(...waters) : own;
   }
 
   /** Trees and peaks reach over their tiles' edges, so the tiles around the sheet are painted too. */
   private paintSheet(left: number, top: number): HTMLCanvasElement {
-    const pen = blankPen(SHEET * this.resolution, SHEET * this.resolution);
-    pen.scale(this.resolution, this.resolution);
-    for (const layer of [this.paintFloor, this.paintMotif]) {
+    const ctx = blankContext(SHEET * this.resolution, SHEET * this.resolution);
+    ctx.scale(this.resolution, this.resolution);
+    for (const layer of [this.paintFloor, this.paintArt]) {
       for (let y = Math.max(0, top - 1); y < Math.min(this.grid.height, top + SHEET_TILES + 1); y++) {
         for (let x = Math.max(0, left - 1); x < Math.min(this.grid.width, left + SHEET_TILES + 1); x++) {
-          placed(pen, (x - left) * TILE, (y - top) * TILE, 0, 1, () => layer.call(this, pen, x, y));
+          placed(ctx, (x - left) * TILE, (y - top) * TILE, 0, 1, () => layer.call(this, ctx, x, y));
         }
       }
     }
-    return pen.canvas;
+    return ctx.canvas;
   }
 
-  private paintFloor(pen: Pen, x: number, y: number): void {
+  private paintFloor(ctx: Context2D, x: number, y: number): void {
     const own = this.floorAt(x, y);
     const { color } = this.terrains[own];
-    const { lie } = this.motifs[own];
-    pen.fillStyle = (x + y) % 2 === 0 ? color : lighter(color, 0.025);
-    pen.fillRect(0, 0, TILE, TILE);
+    const { lie } = this.art[own];
+    ctx.fillStyle = (x + y) % 2 === 0 ? color : lighter(color, 0.025);
+    ctx.fillRect(0, 0, TILE, TILE);
     if (lie === "built") return;
     const beside = SIDES.map(([right, down]) => this.floorAt(x + right, y + down));
     const eachSide = (draw: (neighbor: number, side: number) => void): void => {
       for (const [side, neighbor] of beside.entries()) {
-        placed(pen, TILE / 2, TILE / 2, (side * Math.PI) / 2, 1, () => draw(neighbor, side));
+        placed(ctx, TILE / 2, TILE / 2, (side * Math.PI) / 2, 1, () => draw(neighbor, side));
       }
     };
     eachSide((neighbor) => {
-      if (lie !== "water" || this.motifs[neighbor].lie === "water") return;
-      shape(pen, "M-16-16H16V-12Q12-9.5 8-12T0-12Q-4-9.5-8-12T-16-12Z", lighter(color, 0.3));
+      if (lie !== "water" || this.art[neighbor].lie === "water") return;
+      shape(ctx, "M-16-16H16V-12Q12-9.5 8-12T0-12Q-4-9.5-8-12T-16-12Z", lighter(color, 0.3));
     });
     eachSide((neighbor, side) => {
       const next = (side + 1) % SIDES.length;
       const across = this.floorAt(x + SIDES[side][0] + SIDES[next][0], y + SIDES[side][1] + SIDES[next][1]);
       const isEnclosed = neighbor !== own && neighbor === beside[next] && across !== own;
-      if (isEnclosed && this.motifs[neighbor].lie !== "built") {
-        const shore = lie === "water" || this.motifs[neighbor].lie !== "water" ? 0 : 0.3;
-        shape(pen, "M4-16H16V-4Q16-16 4-16Z", lighter(this.terrains[neighbor].color, shore));
+      if (isEnclosed && this.art[neighbor].lie !== "built") {
+        const shore = lie === "water" || this.art[neighbor].lie !== "water" ? 0 : 0.3;
+        shape(ctx, "M4-16H16V-4Q16-16 4-16Z", lighter(this.terrains[neighbor].color, shore));
       }
     });
   }
 
-  private paintMotif(pen: Pen, x: number, y: number): void {
+  private paintArt(ctx: Context2D, x: number, y: number): void {
     const own = this.terrainAt(x, y);
-    this.motifs[own].draw(pen, {
+    this.art[own].draw(ctx, {
       terrain: this.terrains[own],
       chance: (index) => new SeededRandom(x * 7919 + y * 104_729 + index * 1_299_709).next(),
       isAlike: (right, down) => this.terrainAt(x + right, y + down) === own,

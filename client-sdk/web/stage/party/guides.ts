@@ -1,54 +1,55 @@
 import { type Command, type PartySight, pathTo } from "../../../sdk/index.js";
 import { COLOR_LOOKS } from "../../theme.js";
 import type { Point } from "../camera.js";
-import type { Lens } from "../lens.js";
 import { drawBrackets, drawLabel, INK, oval, PAPER } from "../paint.js";
+import type { Viewport } from "../viewport.js";
+import { actingTile, nearestTile, type ShownParty, STEPS } from "./controls.js";
 import { drawExit, drawPortal, drawTown, drawVehicle, middleOf } from "./features.js";
-import { TILE } from "./motifs.js";
-import { actingTile, nearestTile, type Outlook, STEPS } from "./reins.js";
+import { TILE } from "./tile-art.js";
 
 const BEYOND_EDGE: Partial<Record<PartySight["place"]["kind"], string>> = { town: "Leave town", combat: "Flee" };
 
 /** Everything in a place that stays on its tile. */
-export function drawFixtures(lens: Lens, { course, sight }: Outlook): void {
+export function drawFixtures(viewport: Viewport, { course, sight }: ShownParty): void {
   const { tick, timeIsUp } = course.race;
-  for (const town of sight.towns) lens.around(middleOf(town), TILE, drawTown);
-  for (const portal of sight.portals) lens.around(middleOf(portal), TILE, (pen) => drawPortal(pen, portal.auto, tick));
+  for (const town of sight.towns) viewport.around(middleOf(town), TILE, drawTown);
+  for (const portal of sight.portals)
+    viewport.around(middleOf(portal), TILE, (ctx) => drawPortal(ctx, portal.auto, tick));
   for (const exit of sight.exits)
-    lens.around(middleOf(exit), 2 * TILE, (pen) => drawExit(pen, exit.colors, !timeIsUp, tick));
+    viewport.around(middleOf(exit), 2 * TILE, (ctx) => drawExit(ctx, exit.colors, !timeIsUp, tick));
   for (const { name, facing, ...tile } of sight.vehicles)
-    lens.around(middleOf(tile), TILE, (pen) => drawVehicle(pen, name, facing));
-  for (const town of sight.towns) drawCaption(lens, town, town.name);
+    viewport.around(middleOf(tile), TILE, (ctx) => drawVehicle(ctx, name, facing));
+  for (const town of sight.towns) drawCaption(viewport, town, town.name);
 }
 
-export function drawCaption(lens: Lens, { x, y }: Point, text: string): void {
-  lens.sign({ x: (x + 0.5) * TILE, y: (y + 1) * TILE }, 200, (pen) => drawLabel(pen, text, 0, 9, 13));
+export function drawCaption(viewport: Viewport, { x, y }: Point, text: string): void {
+  viewport.sign({ x: (x + 0.5) * TILE, y: (y + 1) * TILE }, 200, (ctx) => drawLabel(ctx, text, 0, 9, 13));
 }
 
-export function drawTileCursor(lens: Lens, tile: Point, color: string): void {
-  lens.around(middleOf(tile), TILE, (pen) => drawBrackets(pen, TILE / 2 - 1, TILE / 2 - 1, color, 1.4));
+export function drawTileCursor(viewport: Viewport, tile: Point, color: string): void {
+  viewport.around(middleOf(tile), TILE, (ctx) => drawBrackets(ctx, TILE / 2 - 1, TILE / 2 - 1, color, 1.4));
 }
 
-const lastWays = new WeakMap<Outlook, Point & { readonly path: readonly Command[] }>();
+const lastWays = new WeakMap<ShownParty, Point & { readonly path: readonly Command[] }>();
 
-/** A search floods the whole place, and frames come far more often than the outlook or the goal changes. */
-function wayTo(outlook: Outlook, { x, y }: Point): readonly Command[] {
-  const last = lastWays.get(outlook);
+/** A search floods the whole place, and frames come far more often than the party or the goal changes. */
+function wayTo(shown: ShownParty, { x, y }: Point): readonly Command[] {
+  const last = lastWays.get(shown);
   if (last?.x === x && last.y === y) return last.path;
-  const path = pathTo(outlook.course, outlook.team, x, y);
-  lastWays.set(outlook, { x, y, path });
+  const path = pathTo(shown.course, shown.team, x, y);
+  lastWays.set(shown, { x, y, path });
   return path;
 }
 
 /** Dots along the way to a tile. False if there is none. */
-export function drawWay(lens: Lens, outlook: Outlook, goal: Point): boolean {
-  const { sight } = outlook;
-  const path = wayTo(outlook, nearestTile(sight, goal));
+export function drawWay(viewport: Viewport, shown: ShownParty, goal: Point): boolean {
+  const { sight } = shown;
+  const path = wayTo(shown, nearestTile(sight, goal));
   let tile = actingTile(sight) ?? goal;
   for (const command of path.slice(0, -1)) {
     if (command.verb !== "step") break;
     tile = { x: tile.x + STEPS[command.direction].x, y: tile.y + STEPS[command.direction].y };
-    lens.around(middleOf(tile), 4, (pen) => oval(pen, 0, 0, 2, 2, PAPER, INK));
+    viewport.around(middleOf(tile), 4, (ctx) => oval(ctx, 0, 0, 2, 2, PAPER, INK));
   }
   return path.length > 0;
 }

@@ -3,8 +3,8 @@ import { CONTROL_MODES, type Color, type Command, type ControlMode } from "../..
 import { Icon, type IconName, Portrait } from "../icon.js";
 import type { KeyCommand } from "../keys.js";
 import { placed } from "../paint.js";
+import { PanelButton } from "../panel-button.js";
 import type { Preferences } from "../preferences.js";
-import { Tool } from "../tool.js";
 import { drawMember } from "./creatures.js";
 import type { PartyScene, PartyStatus } from "./scene.js";
 
@@ -14,15 +14,19 @@ const MODES: Readonly<Record<ControlMode, readonly [name: string, help: string]>
   "round-robin": ["In turn", "The members act in turn."],
 };
 
-const DEEDS: readonly (readonly [key: KeyCommand & IconName, name: string, help: string, verbs: Command["verb"][]])[] =
-  [
-    ["attack", "Attack", "Strikes an enemy on the next tile. Walking into one does, too.", ["attack"]],
-    ["enter", "Enter", "Takes the portal, town or vehicle on this tile.", ["enter", "board"]],
-    ["leave", "Leave", "Leaves the vehicle on this tile.", ["leave-vehicle"]],
-    ["turn", "Turn", "Turns the vehicle clockwise.", ["turn"]],
-    ["wait", "Wait", "Lets the enemies and followers move.", ["wait"]],
-    ["blink", "Blink", "Takes one member to any free tile of a dungeon room.", ["blink"]],
-  ];
+const ACTIONS: readonly (readonly [
+  key: KeyCommand & IconName,
+  name: string,
+  help: string,
+  verbs: Command["verb"][],
+])[] = [
+  ["attack", "Attack", "Strikes an enemy on the next tile. Walking into one does, too.", ["attack"]],
+  ["enter", "Enter", "Takes the portal, town or vehicle on this tile.", ["enter", "board"]],
+  ["leave", "Leave", "Leaves the vehicle on this tile.", ["leave-vehicle"]],
+  ["turn", "Turn", "Turns the vehicle clockwise.", ["turn"]],
+  ["wait", "Wait", "Lets the enemies and followers move.", ["wait"]],
+  ["blink", "Blink", "Takes one member to any free tile of a dungeon room.", ["blink"]],
+];
 
 interface PartyBarProps {
   readonly scene: PartyScene;
@@ -50,7 +54,7 @@ export function PartyBar(props: PartyBarProps): JSX.Element | null {
       <Members {...props} status={status} />
       <fieldset class="stage-modes" aria-label="Control mode">
         {CONTROL_MODES.map((mode) => (
-          <Tool
+          <PanelButton
             key={mode}
             name={MODES[mode][0]}
             help={MODES[mode][1]}
@@ -60,10 +64,10 @@ export function PartyBar(props: PartyBarProps): JSX.Element | null {
             onPress={() => scene.order({ verb: "mode", mode })}
           >
             {MODES[mode][0]}
-          </Tool>
+          </PanelButton>
         ))}
       </fieldset>
-      {plays && <Deeds {...props} status={status} />}
+      {plays && <Actions {...props} status={status} />}
     </>
   );
 }
@@ -72,7 +76,7 @@ function Members({ scene, color, plays, preferences, status }: PartProps): JSX.E
   return (
     <fieldset class="stage-members" aria-label="Members">
       {status.members.map(({ name, hp, hpMax, damage, blinks }, member) => (
-        <Tool
+        <PanelButton
           key={member}
           class={hp === 0 ? "stage-spent" : undefined}
           name={name}
@@ -88,24 +92,24 @@ function Members({ scene, color, plays, preferences, status }: PartProps): JSX.E
               key={color}
               width={18}
               height={25}
-              draw={(pen) => placed(pen, 9, 24.5, 0, 1, () => drawMember(pen, color, name, member))}
+              draw={(ctx) => placed(ctx, 9, 24.5, 0, 1, () => drawMember(ctx, color, name, member))}
             />
             {hp}
           </span>
           <meter min={0} max={hpMax} low={hpMax / 3} optimum={hpMax} value={hp} />
           <span class="stage-cap">{name}</span>
-        </Tool>
+        </PanelButton>
       ))}
     </fieldset>
   );
 }
 
-function Deeds({ scene, preferences, status }: PartProps): JSX.Element {
+function Actions({ scene, preferences, status }: PartProps): JSX.Element {
   const anyBlinks = status.members.some(({ blinks }) => blinks > 0);
   return (
-    <fieldset class="stage-deeds" aria-label="Actions">
-      {DEEDS.filter(([key]) => key !== "blink" || anyBlinks).map(([key, name, help, verbs]) => (
-        <Tool
+    <fieldset class="stage-actions" aria-label="Actions">
+      {ACTIONS.filter(([key]) => key !== "blink" || anyBlinks).map(([key, name, help, verbs]) => (
+        <PanelButton
           key={key}
           class={verbs.some((verb) => status.verbs.includes(verb)) ? undefined : "stage-spent"}
           {...{ name, help }}
@@ -116,10 +120,10 @@ function Deeds({ scene, preferences, status }: PartProps): JSX.Element {
           <Icon name={key} />
           <span>{name}</span>
           <span class="stage-cap">{preferences.cap("party", key)}</span>
-        </Tool>
+        </PanelButton>
       ))}
       {status.teleports.map(({ name, usesLeft }) => (
-        <Tool
+        <PanelButton
           key={name}
           class={usesLeft > 0 && status.verbs.includes("teleport") ? undefined : "stage-spent"}
           name={`Teleport: ${name}`}
@@ -130,7 +134,7 @@ function Deeds({ scene, preferences, status }: PartProps): JSX.Element {
           <Icon name="teleport" />
           <span>{name}</span>
           <span class="stage-cap">{usesLeft} left</span>
-        </Tool>
+        </PanelButton>
       ))}
     </fieldset>
   );

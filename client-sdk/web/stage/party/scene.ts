@@ -11,15 +11,15 @@ import { COLOR_LOOKS } from "../../theme.js";
 import { clamp, type Point } from "../camera.js";
 import { Effects } from "../effects.js";
 import type { KeyCommand } from "../keys.js";
-import type { Lens } from "../lens.js";
 import { drawBadge, drawLabel, drawPointer, GOLD, INK, oval } from "../paint.js";
-import type { Moment, Scene, SceneHost } from "../scene.js";
-import { Cast } from "./cast.js";
+import type { Frame, Scene, SceneHost } from "../scene.js";
+import type { Viewport } from "../viewport.js";
+import { actingTile, HEADINGS, PartyControls, possibleIn, type ShownParty, STEPS } from "./controls.js";
 import { middleOf } from "./features.js";
 import { areaOf, Ground } from "./ground.js";
 import { describeTile, drawCaption, drawFixtures, drawTileCursor, drawWay } from "./guides.js";
-import { TILE } from "./motifs.js";
-import { actingTile, HEADINGS, type Outlook, possibleIn, Reins, STEPS } from "./reins.js";
+import { PartySprites } from "./sprites.js";
+import { TILE } from "./tile-art.js";
 
 interface Message {
   readonly text: string;
@@ -39,7 +39,7 @@ const MESSAGE_MS = 4000;
 const ZOOM_RANGE = [1.25, 2.25] as const;
 const CAMERA_LAG_MS = 120;
 /** The outcomes of commands that were carried out. */
-const DEEDS: readonly OutcomeEvent["code"][] = ["success", "entered-dungeon", "fought-combat"];
+const CARRIED_OUT: readonly OutcomeEvent["code"][] = ["success", "entered-dungeon", "fought-combat"];
 const ENDINGS = {
   finished: "The party has reached an exit.",
   dead: "The whole party is dead.",
@@ -49,12 +49,12 @@ const ENDINGS = {
 /** A party race on the stage. It shows the place where one party is. */
 export class PartyScene implements Scene {
   readonly kind = "party";
-  outlook: Outlook | undefined;
-  private readonly reins = new Reins((command) => this.host.act({ type: "command", ...command }));
+  shown: ShownParty | undefined;
+  private readonly controls = new PartyControls((command) => this.host.act({ type: "command", ...command }));
   private readonly effects = new Effects();
-  private readonly cast = new Cast(this.effects);
+  private readonly sprites = new PartySprites(this.effects);
   private place: { key: string; ground: Ground; thumbnail: HTMLCanvasElement } | undefined;
-  private moment: Moment | undefined;
+  private frame: Frame | undefined;
   private verbs: readonly Command["verb"][] = [];
   private seenTick: number | undefined;
   private message: Message | undefined;
@@ -66,12 +66,12 @@ export class PartyScene implements Scene {
   constructor(private readonly host: SceneHost) {}
 
   get scrollsFreely(): boolean {
-    return !this.moment?.plays;
+    return !this.frame?.plays;
   }
 
   get status(): PartyStatus | undefined {
-    if (!this.outlook) return undefined;
-    const { mode, actor, teleports, members, status } = this.outlook.sight;
+    if (!this.shown) return undefined;
+    const { mode, actor, teleports, members, status } = this.shown.sight;
     const ending =
       status === "waiting" || status === "racing" ? undefined : { text: ENDINGS[status], isRefusal: false, shownAt: 0 };
     const { verbs, blinkTile, message = ending } = this;
@@ -86,62 +86,62 @@ export class PartyScene implements Scene {
     };
   }
 
-  advance(moment: Moment): boolean {
-    const { course, ghost, team, now } = moment;
-    const elapsedMs = now - (this.moment?.now ?? now);
-    this.moment = moment;
+  advance(frame: Frame): boolean {
+    const { course, ghost, team, now } = frame;
+    const elapsedMs = now - (this.frame?.now ?? now);
+    this.frame = frame;
     if (!course || !isPartyCourse(course)) return false;
-    const isNew = course !== this.outlook?.course || team !== this.outlook.team || course.race.tick !== this.seenTick;
-    const outlook = isNew || !this.outlook ? this.look({ course, team, sight: sightOf(course, team) }) : this.outlook;
-    const { sight } = outlook;
-    if (moment.plays && !moment.countingDown) this.reins.advance(outlook, this.blinkTile ? [] : moment.held, now);
+    const isNew = course !== this.shown?.course || team !== this.shown.team || course.race.tick !== this.seenTick;
+    const shown = isNew || !this.shown ? this.look({ course, team, sight: sightOf(course, team) }) : this.shown;
+    const { sight } = shown;
+    if (frame.plays && !frame.countingDown) this.controls.advance(shown, this.blinkTile ? [] : frame.held, now);
     if (this.message && now - this.message.shownAt > MESSAGE_MS) this.message = undefined;
     const ghostSight = ghost && isPartyCourse(ghost) ? sightOf(ghost, 0) : undefined;
-    const isWalking = this.cast.advance(
+    const isWalking = this.sprites.advance(
       sight,
       this.color,
       ghostSight?.place.name === sight.place.name ? ghostSight : undefined,
       now,
     );
     this.followParty(sight, elapsedMs);
-    return this.effects.advance(now) || isWalking || (moment.plays && moment.countingDown);
+    return this.effects.advance(now) || isWalking || (frame.plays && frame.countingDown);
   }
 
-  draw(lens: Lens): void {
-    const { outlook, moment, place } = this;
-    if (!outlook || !moment || !place) return;
-    const { sight } = outlook;
-    place.ground.draw(lens);
-    drawFixtures(lens, outlook);
-    const hovered = moment.pointer && this.tileAt(moment.pointer);
-    const goal = this.blinkTile ?? this.reins.errand?.tile ?? hovered;
-    if (moment.plays && goal) {
-      drawTileCursor(lens, goal, this.blinkTile ? "#c58bff" : drawWay(lens, outlook, goal) ? GOLD : "#b5aacf");
+  draw(viewport: Viewport): void {
+    const { shown, frame, place } = this;
+    if (!shown || !frame || !place) return;
+    const { sight } = shown;
+    place.ground.draw(viewport);
+    drawFixtures(viewport, shown);
+    const hovered = frame.pointer && this.tileAt(frame.pointer);
+    const goal = this.blinkTile ?? this.controls.destination?.tile ?? hovered;
+    if (frame.plays && goal) {
+      drawTileCursor(viewport, goal, this.blinkTile ? "#c58bff" : drawWay(viewport, shown, goal) ? GOLD : "#b5aacf");
     }
-    this.cast.draw(lens);
-    this.effects.draw(lens);
+    this.sprites.draw(viewport);
+    this.effects.draw(viewport);
     const caption = hovered && describeTile(sight, hovered);
-    if (caption) drawCaption(lens, hovered, caption);
-    if (moment.plays && sight.status === "waiting" && sight.token) {
+    if (caption) drawCaption(viewport, hovered, caption);
+    if (frame.plays && sight.status === "waiting" && sight.token) {
       const { x, y } = middleOf(sight.token);
       const fromBelow = this.host.camera.toScreen({ x, y }).y < 120;
       const tip = { x, y: y + (fromBelow ? TILE : -TILE) / 2 };
-      lens.sign(tip, 100, (pen) => drawPointer(pen, this.color, "You start here", moment.now, fromBelow));
+      viewport.sign(tip, 100, (ctx) => drawPointer(ctx, this.color, "You start here", frame.now, fromBelow));
     }
     const title = sight.place.kind === "combat" ? `Fighting ${sight.place.name}` : sight.place.name;
-    drawLabel(lens.pen, title, lens.screen.width / 2, 20 * lens.pixelRatio, 17 * lens.pixelRatio);
+    drawLabel(viewport.ctx, title, viewport.screen.width / 2, 20 * viewport.pixelRatio, 17 * viewport.pixelRatio);
   }
 
-  drawMinimap(lens: Lens): void {
-    if (!this.outlook || !this.place) return;
-    const { sight } = this.outlook;
-    lens.pen.imageSmoothingEnabled = false;
-    lens.pen.drawImage(this.place.thumbnail, 0, 0, lens.screen.width, lens.screen.height);
+  drawMinimap(viewport: Viewport): void {
+    if (!this.shown || !this.place) return;
+    const { sight } = this.shown;
+    viewport.ctx.imageSmoothingEnabled = false;
+    viewport.ctx.drawImage(this.place.thumbnail, 0, 0, viewport.screen.width, viewport.screen.height);
     const dot = (tile: Point, fill: string): void =>
-      lens.sign(middleOf(tile), 4, (pen) => oval(pen, 0, 0, 2, 2, fill, INK));
+      viewport.sign(middleOf(tile), 4, (ctx) => oval(ctx, 0, 0, 2, 2, fill, INK));
     for (const tile of [...sight.towns, ...sight.portals]) dot(tile, "#ffffff");
     for (const exit of sight.exits.filter(({ colors }) => colors.includes(this.color))) {
-      lens.sign(middleOf(exit), 8, (pen) => drawBadge(pen, this.color, 0, 0, 8));
+      viewport.sign(middleOf(exit), 8, (ctx) => drawBadge(ctx, this.color, 0, 0, 8));
     }
     for (const rival of sight.rivals) dot(rival, COLOR_LOOKS[rival.color].fill);
     const own = actingTile(sight);
@@ -153,7 +153,7 @@ export class PartyScene implements Scene {
   }
 
   scrolled(): void {
-    this.leftAt = this.outlook && whereabouts(this.outlook.sight);
+    this.leftAt = this.shown && whereabouts(this.shown.sight);
   }
 
   press(): boolean {
@@ -161,65 +161,65 @@ export class PartyScene implements Scene {
   }
 
   tap(at: Point): void {
-    const { outlook } = this;
-    if (!outlook || !this.moment?.plays) return;
+    const { shown } = this;
+    if (!shown || !this.frame?.plays) return;
     if (this.blinkTile) this.blinkTo(this.tileAt(at));
-    else if (!this.reins.walkTo(this.tileAt(at), outlook)) this.say("No way leads there.", true);
+    else if (!this.controls.walkTo(this.tileAt(at), shown)) this.say("No way leads there.", true);
   }
 
   command(key: KeyCommand, withShift = false): void {
-    const { outlook, blinkTile, moment } = this;
-    if (!outlook || !moment?.plays) return;
+    const { shown, blinkTile, frame } = this;
+    if (!shown || !frame?.plays) return;
     const direction = HEADINGS[key];
     if (blinkTile && direction) {
       this.blinkTile = { x: blinkTile.x + STEPS[direction].x, y: blinkTile.y + STEPS[direction].y };
     } else if (key === "blink" && blinkTile) {
       this.blinkTo(blinkTile);
     } else if (key === "blink") {
-      this.aimBlink(outlook.sight);
+      this.aimBlink(shown.sight);
     } else {
       this.blinkTile = undefined;
-      this.reins.press(key, withShift, outlook, moment.now);
+      this.controls.press(key, withShift, shown, frame.now);
     }
   }
 
   /** For the panel's buttons. */
   order(command: Command): void {
     if (command.verb === "mode") this.host.act({ type: "command", ...command });
-    else this.reins.queue(() => command);
+    else this.controls.queue(() => command);
   }
 
   choose(member: number): void {
-    if (this.outlook) this.reins.choose(member, this.outlook.sight);
+    if (this.shown) this.controls.choose(member, this.shown.sight);
   }
 
   notice(event: AnyEvent): void {
     if (event.type === "scored") this.host.play(event.scorers.includes(this.color) ? "score" : "rivalScore");
     if (event.color !== this.color) return;
     if (event.type === "died") this.host.play("death");
-    if (event.type === "scored" && this.cast.focus) this.effects.sparks(this.cast.focus, GOLD, 14, 36);
+    if (event.type === "scored" && this.sprites.focus) this.effects.sparks(this.sprites.focus, GOLD, 14, 36);
     if (event.type !== "outcome" || event.code === "too-soon") return;
-    const isRefusal = !DEEDS.includes(event.code);
+    const isRefusal = !CARRIED_OUT.includes(event.code);
     if (event.command?.verb === "attack" && !isRefusal) this.host.play("hit");
     // A plain step is told well enough by the picture.
     if (isRefusal || !/ moves \w+\.$/.test(event.message)) this.say(event.message, isRefusal);
   }
 
   private get color(): Color {
-    return this.outlook?.course.race.setup.teams[this.outlook.team].color ?? "garden";
+    return this.shown?.course.race.setup.teams[this.shown.team].color ?? "garden";
   }
 
-  private look(outlook: Outlook): Outlook {
-    const { course, team, sight } = outlook;
+  private look(shown: ShownParty): ShownParty {
+    const { course, team, sight } = shown;
     const { place } = sight;
-    this.outlook = outlook;
+    this.shown = shown;
     this.seenTick = course.race.tick;
-    const verbs = this.moment?.plays ? possibleIn(outlook).map(({ verb }) => verb) : [];
+    const verbs = this.frame?.plays ? possibleIn(shown).map(({ verb }) => verb) : [];
     this.verbs = [...new Set([...verbs, ...(canBlink(sight) ? (["blink"] as const) : [])])];
     // Combats with NPCs of one name may be fought on different ground.
     const key = [team, place.name, place.kind === "combat" ? Array.from(place.terrain) : ""].join();
     if (key !== this.place?.key) this.enterPlace(key, sight);
-    return outlook;
+    return shown;
   }
 
   private enterPlace(key: string, sight: PartySight): void {
@@ -228,8 +228,8 @@ export class PartyScene implements Scene {
     this.place = { key, ground, thumbnail: ground.thumbnail() };
     this.blinkTile = undefined;
     this.leftAt = undefined;
-    this.reins.drop();
-    this.cast.clear();
+    this.controls.drop();
+    this.sprites.clear();
     this.effects.clear();
     camera.area = areaOf(sight.place);
     // A margin of a tile is left for a click that leads over the edge.
@@ -241,7 +241,7 @@ export class PartyScene implements Scene {
 
   private followParty(sight: PartySight, elapsedMs: number): void {
     const { camera } = this.host;
-    const { focus } = this.cast;
+    const { focus } = this.sprites;
     if (this.leftAt !== whereabouts(sight)) this.leftAt = undefined;
     if (!focus || this.leftAt !== undefined) return;
     const from = camera.center;
@@ -265,7 +265,7 @@ export class PartyScene implements Scene {
 
   /** A blink to where the member stands, or out of the room, calls it off. */
   private blinkTo({ x, y }: Point): void {
-    const from = this.outlook && actingTile(this.outlook.sight);
+    const from = this.shown && actingTile(this.shown.sight);
     this.blinkTile = undefined;
     this.message = undefined;
     if (x >= 0 && y >= 0 && (x !== from?.x || y !== from.y)) this.order({ verb: "blink", x, y });

@@ -1,12 +1,12 @@
 import { type Api, type PartyMapContent, seat } from "../../../sdk/index.js";
 import type { Point } from "../camera.js";
 import { fetchContent } from "../content.js";
-import { Lens } from "../lens.js";
 import { drawLabel } from "../paint.js";
 import { landmarksOf, type Sketch } from "../sketch.js";
+import { Viewport } from "../viewport.js";
 import { drawPortal, drawTown, middleOf } from "./features.js";
 import { areaOf, Ground } from "./ground.js";
-import { TILE } from "./motifs.js";
+import { TILE } from "./tile-art.js";
 
 type Position = PartyMapContent["starts"][number];
 
@@ -29,17 +29,18 @@ export async function sketchWorld(api: Api, hash: string): Promise<Sketch> {
   };
   return {
     area: areaOf({ width, height }),
-    draw(lens, colors) {
+    draw(viewport, colors) {
       for (const [index, place] of shown.entries()) {
         const { x, y } = corners.get(place.name) as Point;
-        const origin = { x: x * TILE * lens.scale, y: y * TILE * lens.scale };
-        grounds[index].draw(new Lens(lens.pen, areaOf(place), lens.scale, lens.pixelRatio, origin));
+        const origin = { x: x * TILE * viewport.scale, y: y * TILE * viewport.scale };
+        grounds[index].draw(new Viewport(viewport.ctx, areaOf(place), viewport.scale, viewport.pixelRatio, origin));
         const foot = { x: (x + place.width / 2) * TILE, y: (y + place.height) * TILE };
-        lens.sign(foot, 100, (pen) => drawLabel(pen, place.name, 0, -9, 11));
+        viewport.sign(foot, 100, (ctx) => drawLabel(ctx, place.name, 0, -9, 11));
       }
-      for (const at of places.flatMap(({ parent }) => (parent ? locate(parent) : []))) lens.around(at, TILE, drawTown);
+      for (const at of places.flatMap(({ parent }) => (parent ? locate(parent) : [])))
+        viewport.around(at, TILE, drawTown);
       for (const { from, auto } of portals)
-        for (const at of locate(from)) lens.around(at, TILE, (pen) => drawPortal(pen, auto, 0));
+        for (const at of locate(from)) viewport.around(at, TILE, (ctx) => drawPortal(ctx, auto, 0));
       return landmarksOf(seat(starts.length, exits.length, colors), starts.flatMap(locate), exits.flatMap(locate));
     },
   };

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Camera, shortestWay } from "../../../../client-sdk/web/stage/camera.js";
-import { copiesOf } from "../../../../client-sdk/web/stage/lens.js";
 import { firstZoom, homeOf } from "../../../../client-sdk/web/stage/lix/first-view.js";
+import { copiesOf } from "../../../../client-sdk/web/stage/viewport.js";
 import { hatchAt } from "../../../support/lix-levels.js";
 
 function cameraOn(width, height, { torus = false, pixelRatio = 1, zoom = 2 } = {}) {

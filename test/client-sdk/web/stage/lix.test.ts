@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { Camera } from "../../../../client-sdk/web/stage/camera.js";
+import { LixControls } from "../../../../client-sdk/web/stage/lix/controls.js";
 import { crowdsOf } from "../../../../client-sdk/web/stage/lix/crowds.js";
 import { doorplatesOf } from "../../../../client-sdk/web/stage/lix/doorplates.js";
 import { gadgetFrame } from "../../../../client-sdk/web/stage/lix/gadget-frames.js";
-import { Hand } from "../../../../client-sdk/web/stage/lix/hand.js";
 import { ANIMATIONS } from "../../../../client-sdk/web/stage/lix/poses.js";
 import { soundOf } from "../../../../client-sdk/web/stage/lix/reactions.js";
 import { ACTIVITIES, LixMap } from "../../../../shared/index.js";
@@ -19,13 +19,13 @@ function meeting() {
   camera.area = world.map.level;
   camera.resize({ width: 320, height: 160 }, 1);
   const sent = [];
-  const hand = new Hand(
+  const controls = new LixControls(
     { camera, preferences: { isOn: () => false }, play() {}, act: (action) => sent.push(action) },
     "exploder",
   );
   const pointer = { x: world.lix(0, 0).x, y: FLOOR_Y - 7 };
-  const show = (changes = {}) => hand.advance({ team: 0, plays: true, pointer, held: [], ...changes }, world);
-  return { world, hand, sent, pointer, show };
+  const show = (changes = {}) => controls.advance({ team: 0, plays: true, pointer, held: [], ...changes }, world);
+  return { world, controls, sent, pointer, show };
 }
 
 describe("what a click sends", () => {
@@ -52,48 +52,48 @@ describe("what a click sends", () => {
     { rule: "a skill that is used up sends nothing", key: "cuber" },
     { rule: "a watcher sends nothing", key: "digger", plays: false },
   ])("$rule", ({ key, held = [], plays = true, sends }) => {
-    const { hand, sent, pointer, show } = meeting();
-    hand.command(key);
+    const { controls, sent, pointer, show } = meeting();
+    controls.command(key);
     show({ held, plays });
-    hand.assignAt(pointer, false);
+    controls.assignAt(pointer, false);
     expect(sent).toStrictEqual(sends ? [{ type: "assign", ...sends }] : []);
   });
 
   test("a working lix comes first, unless the priority is inverted", () => {
-    const { world, hand, sent, pointer, show } = meeting();
+    const { world, controls, sent, pointer, show } = meeting();
     world.step([{ tick: 64, player: 0, action: { type: "assign", lix: 1, skill: "digger" } }]);
-    hand.command("floater");
+    controls.command("floater");
     for (const held of [[], ["invert"]]) {
       show({ held });
-      hand.assignAt(pointer, false);
+      controls.assignAt(pointer, false);
     }
     expect(sent.map(({ lix }) => lix)).toEqual([1, 0]);
   });
 
   test("it goes to the lix that was shown, even if the world has moved on since", () => {
-    const { world, hand, sent, pointer, show } = meeting();
-    hand.command("miner");
+    const { world, controls, sent, pointer, show } = meeting();
+    controls.command("miner");
     show();
     for (let ticks = 0; ticks < 3; ticks++) world.step([]);
-    hand.assignAt({ x: pointer.x + 1, y: pointer.y }, false);
+    controls.assignAt({ x: pointer.x + 1, y: pointer.y }, false);
     show();
-    expect(hand.aim.lix.number).toBe(1);
+    expect(controls.aim.lix.number).toBe(1);
     expect(sent).toEqual([{ type: "assign", lix: 0, skill: "miner", facing: "right" }]);
   });
 
   test("a skill chosen after the last frame is the one that is given", () => {
-    const { hand, sent, pointer, show } = meeting();
+    const { controls, sent, pointer, show } = meeting();
     show();
-    hand.command("digger");
-    hand.assignAt(pointer, false);
+    controls.command("digger");
+    controls.assignAt(pointer, false);
     expect(sent).toEqual([{ type: "assign", lix: 0, skill: "digger" }]);
   });
 
   test("a finger reaches farther than a mouse", () => {
-    const { hand, pointer, show } = meeting();
+    const { controls, pointer, show } = meeting();
     show({ pointer: undefined });
     const beside = { x: pointer.x - 20, y: pointer.y };
-    expect([hand.assignAt(beside, false), hand.assignAt(beside, true)]).toEqual([false, true]);
+    expect([controls.assignAt(beside, false), controls.assignAt(beside, true)]).toEqual([false, true]);
   });
 });
 

@@ -1,10 +1,10 @@
 import type { Page } from "playwright-core";
 import { vi } from "vitest";
 import { defaultBindings } from "../../../../client-sdk/web/stage/keys.js";
-import { TILE } from "../../../../client-sdk/web/stage/party/motifs.js";
+import { TILE } from "../../../../client-sdk/web/stage/party/tile-art.js";
 import { SKILLS, type Skill } from "../../../../shared/index.js";
 
-// Plays a stage by real mouse and keys. The canvas's `director` only tells where things are, and scrolls to them.
+// Plays a stage by real mouse and keys. The canvas's `loop` only tells where things are, and scrolls to them.
 
 const until = <T>(condition: () => Promise<T>) => vi.waitUntil(condition, { timeout: 90_000, interval: 20 });
 
@@ -12,25 +12,25 @@ const until = <T>(condition: () => Promise<T>) => vi.waitUntil(condition, { time
 type InPage = any;
 
 /** Runs `read` in the page. It can use nothing from around it but its argument. */
-export function readStage<T, A>(page: Page, read: (director: InPage, argument: A) => T, argument?: A): Promise<T> {
-  const director = `document.querySelector(".stage-field canvas")?.director`;
-  return page.evaluate(`(${read})(${director}, ${JSON.stringify(argument)})`);
+export function readStage<T, A>(page: Page, read: (loop: InPage, argument: A) => T, argument?: A): Promise<T> {
+  const loop = `document.querySelector(".stage-field canvas")?.loop`;
+  return page.evaluate(`(${read})(${loop}, ${JSON.stringify(argument)})`);
 }
 
 /** Until a frame with a course has been drawn. */
 export async function stageReady(page: Page) {
-  await until(() => readStage(page, (director) => director?.moment?.course !== undefined));
+  await until(() => readStage(page, (loop) => loop?.frame?.course !== undefined));
 }
 
 export function stageTick(page: Page): Promise<number> {
-  return readStage(page, (director) => director.moment.course.race.tick);
+  return readStage(page, (loop) => loop.frame.course.race.tick);
 }
 
 /** The lix of the color that is played or followed. */
 export function lixOnScreen(page: Page): Promise<InPage[]> {
-  return readStage(page, ({ moment, camera, canvas }) => {
+  return readStage(page, ({ frame, camera, canvas }) => {
     const { left, top } = canvas.getBoundingClientRect();
-    return moment.course.lixOf(moment.team).map((lix: InPage) => {
+    return frame.course.lixOf(frame.team).map((lix: InPage) => {
       const { x, y } = camera.toScreen({ x: lix.x, y: lix.y - 7 });
       return { ...lix, clientX: left + x, clientY: top + y };
     });
@@ -42,7 +42,7 @@ export async function assignByMouse(page: Page, skill: Skill, lixNumber?: number
   await stageReady(page);
   await page.keyboard.press(defaultBindings("lix").get(skill.endsWith("ploder") ? "ploder" : skill)!);
   const usesLeft = () =>
-    readStage(page, ({ moment }, index) => moment.course.skillsLeft(moment.team, index), SKILLS.indexOf(skill));
+    readStage(page, ({ frame }, index) => frame.course.skillsLeft(frame.team, index), SKILLS.indexOf(skill));
   const before = await usesLeft();
   const clicked = await until(async () => {
     const aimed = await hoverOver(page, skill, lixNumber);
@@ -60,8 +60,8 @@ export async function assignByMouse(page: Page, skill: Skill, lixNumber?: number
 async function hoverOver(page: Page, skill: Skill, lixNumber: number | undefined) {
   const number = await readStage(
     page,
-    ({ moment, camera }, { skill, lixNumber }) => {
-      const { course, team } = moment;
+    ({ frame, camera }, { skill, lixNumber }) => {
+      const { course, team } = frame;
       const lix = course
         .lixOf(team)
         .find(
@@ -76,16 +76,16 @@ async function hoverOver(page: Page, skill: Skill, lixNumber: number | undefined
   if (!lix) return undefined;
   await page.mouse.move(lix.clientX, lix.clientY);
   await page.evaluate("new Promise(requestAnimationFrame)");
-  const assignment = await readStage(page, ({ scene }) => scene.hand.aim?.assignment);
+  const assignment = await readStage(page, ({ scene }) => scene.controls.aim?.assignment);
   return assignment && assignment.lix === (lixNumber ?? assignment.lix) ? assignment : undefined;
 }
 
 /** Also resigns a party. */
 export async function nukeByKeys(page: Page) {
-  const state = () => readStage(page, (director) => director.nukeState);
+  const state = () => readStage(page, (loop) => loop.nukeState);
   await until(async () => {
     if ((await state()) === "ready") for (const _ of [1, 2]) await page.keyboard.press("Backspace");
-    return readStage(page, (director) => director.nukeState === "pressed" || director.moment.course.race.timeIsUp);
+    return readStage(page, (loop) => loop.nukeState === "pressed" || loop.frame.course.race.timeIsUp);
   });
 }
 
@@ -107,5 +107,5 @@ export async function clickTile(page: Page, x: number, y: number) {
 
 /** The `PartySight` that is shown. */
 export function partyOnScreen(page: Page): Promise<InPage> {
-  return readStage(page, ({ scene }) => scene.outlook.sight);
+  return readStage(page, ({ scene }) => scene.shown.sight);
 }

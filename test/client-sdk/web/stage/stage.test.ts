@@ -23,15 +23,15 @@ const nextFrame = (page: Page) => page.evaluate("new Promise((done) => requestAn
 async function showAt(page: Page, tick: number, assignments: [tick: number, lix: number, skill: string][] = []) {
   await readStage(
     page,
-    (director, { tick, assignments }) => {
-      const { map, race } = director.moment.course;
+    (loop, { tick, assignments }) => {
+      const { map, race } = loop.frame.course;
       const world = map.start(race.setup.lineup);
       while (world.race.tick < tick) {
         const due = assignments.filter(([at]) => at === world.race.tick + 1);
         world.step(due.map(([tick, lix, skill]) => ({ tick, player: 0, action: { type: "assign", lix, skill } })));
       }
-      director.given = [];
-      director.script = () => ({ course: () => world, color: "red", act: (action) => director.given.push(action) });
+      loop.given = [];
+      loop.source = () => ({ course: () => world, color: "red", act: (action) => loop.given.push(action) });
     },
     { tick, assignments },
   );
@@ -40,7 +40,7 @@ async function showAt(page: Page, tick: number, assignments: [tick: number, lix:
 
 /** Sorts the canvas's pixels by what the rules say is there, leaving out those near a lix or a gadget. */
 function surveyScreen(page: Page) {
-  return readStage(page, ({ canvas, camera, moment: { course } }) => {
+  return readStage(page, ({ canvas, camera, frame: { course } }) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const { terrain } = course;
     const crowd = course.allLix();
@@ -104,7 +104,7 @@ describeInBrowser("the stage", () => {
     await page.keyboard.press("KeyY");
     const [, lix] = await lixOnScreen(page);
     await page.mouse.click(lix.clientX, lix.clientY);
-    const given = () => readStage(page, (director) => director.given);
+    const given = () => readStage(page, (loop) => loop.given);
     const builder = { type: "assign", lix: 1, skill: "builder", facing: "right" };
     await page.keyboard.press("Backspace");
     expect(await given()).toEqual([builder]);

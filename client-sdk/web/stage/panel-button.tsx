@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 
-interface ToolProps {
+interface PanelButtonProps {
   readonly name: string;
   /** Said after the name, to those who cannot see the button. */
   readonly detail?: string;
@@ -15,7 +15,7 @@ interface ToolProps {
 }
 
 /** A button of the panel, with a tooltip. The mouse leaves the focus where it is, so that Space and Tab still play. */
-export function Tool({
+export function PanelButton({
   name,
   detail,
   help,
@@ -25,7 +25,7 @@ export function Tool({
   children,
   onPress,
   ...rest
-}: ToolProps): JSX.Element {
+}: PanelButtonProps): JSX.Element {
   return (
     <button
       type="button"

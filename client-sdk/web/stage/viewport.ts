@@ -1,6 +1,6 @@
 import type { Area, Camera, Point, Size } from "./camera.js";
 
-export type Pen = CanvasRenderingContext2D;
+export type Context2D = CanvasRenderingContext2D;
 
 /** The starts of the copies of a span that reach into 0 to `screenLength`. A `period` of 0 means no wrapping. */
 export function copiesOf(start: number, length: number, period: number, screenLength: number): number[] {
@@ -13,9 +13,9 @@ export function copiesOf(start: number, length: number, period: number, screenLe
 }
 
 /** Puts things of a map onto a canvas, for one frame. It counts in device pixels, so that nothing blurs. */
-export class Lens {
+export class Viewport {
   constructor(
-    readonly pen: Pen,
+    readonly ctx: Context2D,
     readonly area: Area,
     /** Device pixels for each map pixel. */
     readonly scale: number,
@@ -23,14 +23,14 @@ export class Lens {
     readonly pixelRatio: number,
     /** Where the map's top left corner falls. */
     readonly origin: Point = { x: 0, y: 0 },
-    readonly screen: Size = { width: pen.canvas.width, height: pen.canvas.height },
+    readonly screen: Size = { width: ctx.canvas.width, height: ctx.canvas.height },
   ) {}
 
-  static of(camera: Camera, pen: Pen): Lens {
+  static of(camera: Camera, ctx: Context2D): Viewport {
     const scale = camera.zoom * camera.pixelRatio;
     const corner = camera.toMap({ x: 0, y: 0 });
     const origin = { x: Math.round(-corner.x * scale), y: Math.round(-corner.y * scale) };
-    return new Lens(pen, camera.area, scale, camera.pixelRatio, origin);
+    return new Viewport(ctx, camera.area, scale, camera.pixelRatio, origin);
   }
 
   /** Calls `draw` with the top left corner of each visible copy of a rectangle of the map. */
@@ -48,40 +48,40 @@ export class Lens {
       const [left, top] = [snap(exactLeft), snap(exactTop)];
       const [right, bottom] = [snap(exactLeft + width * this.scale), snap(exactTop + height * this.scale)];
       const [sourceWidth, sourceHeight] = [width * resolution, height * resolution];
-      this.pen.drawImage(source, from.x, from.y, sourceWidth, sourceHeight, left, top, right - left, bottom - top);
+      this.ctx.drawImage(source, from.x, from.y, sourceWidth, sourceHeight, left, top, right - left, bottom - top);
     });
   }
 
   /** Has `draw` work in map pixels around a point, for something that reaches no further than `reach` from it. */
-  around({ x, y }: Point, reach: number, draw: (pen: Pen) => void): void {
-    const { pen, scale } = this;
+  around({ x, y }: Point, reach: number, draw: (ctx: Context2D) => void): void {
+    const { ctx, scale } = this;
     this.eachCopy(x - reach, y - reach, 2 * reach, 2 * reach, (left, top) => {
-      pen.save();
-      pen.setTransform(scale, 0, 0, scale, left + reach * scale, top + reach * scale);
-      draw(pen);
-      pen.restore();
+      ctx.save();
+      ctx.setTransform(scale, 0, 0, scale, left + reach * scale, top + reach * scale);
+      draw(ctx);
+      ctx.restore();
     });
   }
 
   /** Like `around`, but in CSS pixels: for signs that keep their size at any zoom. */
-  sign(at: Point, reach: number, draw: (pen: Pen) => void): void {
+  sign(at: Point, reach: number, draw: (ctx: Context2D) => void): void {
     const size = this.pixelRatio / this.scale;
-    this.around(at, reach * size, (pen) => {
-      pen.scale(size, size);
-      draw(pen);
+    this.around(at, reach * size, (ctx) => {
+      ctx.scale(size, size);
+      draw(ctx);
     });
   }
 
   /** Fills the map's own rectangle, and cuts off all later drawing at the edges that do not wrap. */
   clipToMap(background: string): void {
-    const { area, origin, pen, scale, screen } = this;
+    const { area, origin, ctx, scale, screen } = this;
     const [left, width] = area.torusX ? [0, screen.width] : [origin.x, Math.round(area.width * scale)];
     const [top, height] = area.torusY ? [0, screen.height] : [origin.y, Math.round(area.height * scale)];
-    pen.beginPath();
-    pen.rect(left, top, width, height);
-    pen.clip();
-    pen.fillStyle = background;
-    pen.fillRect(left, top, width, height);
+    ctx.beginPath();
+    ctx.rect(left, top, width, height);
+    ctx.clip();
+    ctx.fillStyle = background;
+    ctx.fillRect(left, top, width, height);
   }
 }
 

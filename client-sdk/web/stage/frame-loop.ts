@@ -3,14 +3,14 @@ import { Camera, type Point } from "./camera.js";
 import { Gestures } from "./gestures.js";
 import { Keyboard } from "./keyboard.js";
 import type { KeyCommand } from "./keys.js";
-import { Lens, type Pen } from "./lens.js";
 import { Minimap } from "./minimap.js";
 import { Preferences } from "./preferences.js";
-import type { Moment, Scene, SceneHost } from "./scene.js";
+import type { Frame, Scene, SceneHost } from "./scene.js";
 import { type SoundName, Speaker } from "./sound.js";
+import { type Context2D, Viewport } from "./viewport.js";
 
-/** What the page tells the stage. The director reads it afresh in each frame. */
-export interface Script {
+/** What the page tells the stage. The loop reads it afresh in each frame. */
+export interface FrameSource {
   /** The course to draw in this frame: any course of the map, at any tick. */
   course(): Course | undefined;
   /** Its runners are drawn see-through. */
@@ -33,16 +33,16 @@ const WATCHERS_COMMANDS: ReadonlySet<KeyCommand> = new Set([
 ]);
 
 /** Runs a stage's frames: it feeds a scene with the course and the player's input, and draws it when it has changed. */
-export class Director implements SceneHost {
+export class FrameLoop implements SceneHost {
   readonly camera = new Camera();
   readonly preferences = new Preferences(() => this.refresh());
   readonly minimap: Minimap;
   scene: Scene | undefined;
-  moment: Moment | undefined;
+  frame: Frame | undefined;
   showsControls = false;
   private readonly ending = new AbortController();
   private readonly speaker = new Speaker(this.ending.signal);
-  private readonly pen: Pen;
+  private readonly ctx: Context2D;
   private readonly gestures: Gestures;
   private readonly keyboard: Keyboard;
   private followed: Color | undefined;
@@ -55,11 +55,11 @@ export class Director implements SceneHost {
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    private readonly script: () => Script,
+    private readonly source: () => FrameSource,
     private readonly panelChanged: () => void,
   ) {
     const { signal } = this.ending;
-    this.pen = canvas.getContext("2d", { alpha: false }) as Pen;
+    this.ctx = canvas.getContext("2d", { alpha: false }) as Context2D;
     const scrolled = (): void => this.scene?.scrolled?.();
     const pressed = (at: Point): boolean => this.scene?.press(at) ?? false;
     const tapped = (at: Point, byTouch: boolean): void => this.scene?.tap(at, byTouch);
@@ -83,7 +83,7 @@ export class Director implements SceneHost {
   }
 
   get nukeState(): NukeState {
-    const { course, team = 0, plays, countingDown, now = 0 } = this.moment ?? {};
+    const { course, team = 0, plays, countingDown, now = 0 } = this.frame ?? {};
     if (course?.race.hasNuked(team)) return "pressed";
     if (!plays || countingDown || !course?.race.takesInput(team)) return "unavailable";
     return now < this.armedUntil ? "armed" : "ready";
@@ -91,7 +91,7 @@ export class Director implements SceneHost {
 
   show(scene: Scene | undefined): void {
     this.scene = scene;
-    this.moment = undefined;
+    this.frame = undefined;
     this.refresh();
   }
 
@@ -104,7 +104,7 @@ export class Director implements SceneHost {
   }
 
   act(action: AnyAction): void {
-    if (this.moment?.plays && !this.moment.countingDown) this.script().act?.(action);
+    if (this.frame?.plays && !this.frame.countingDown) this.source().act?.(action);
   }
 
   notice(event: AnyEvent): void {
@@ -139,10 +139,10 @@ export class Director implements SceneHost {
   }
 
   private takes(command: KeyCommand): boolean {
-    if (!this.moment) return false;
+    if (!this.frame) return false;
     // The ruler hangs from the mouse. Without one on the stage, Tab moves the focus as it does anywhere.
-    if (command === "ruler") return this.moment.pointer !== undefined;
-    return this.moment.plays || WATCHERS_COMMANDS.has(command);
+    if (command === "ruler") return this.frame.pointer !== undefined;
+    return this.frame.plays || WATCHERS_COMMANDS.has(command);
   }
 
   private pressNuke(): void {
@@ -159,7 +159,7 @@ export class Director implements SceneHost {
     canvas.height = Math.round(height * devicePixelRatio);
     this.camera.resize({ width, height }, devicePixelRatio);
     // A canvas that changes its size goes blank, and would flicker until the next frame.
-    if (this.scene && this.moment) this.draw(this.scene);
+    if (this.scene && this.frame) this.draw(this.scene);
     this.refresh();
   }
 
@@ -174,12 +174,12 @@ export class Director implements SceneHost {
   private runFrame(scene: Scene, now: number): void {
     const { camera } = this;
     if (camera.pixelRatio !== devicePixelRatio) this.fitCanvas();
-    const elapsedMs = Math.min(FRAME_MS_MAX, now - (this.moment?.now ?? now));
-    const moment = this.takeMoment(scene, now);
-    const { course, ghost, team, plays, countingDown, pointer, held } = moment;
-    this.moment = moment;
-    if (scene.scrollsFreely) this.scroll(moment, elapsedMs);
-    const isLively = scene.advance(moment);
+    const elapsedMs = Math.min(FRAME_MS_MAX, now - (this.frame?.now ?? now));
+    const frame = this.takeFrame(scene, now);
+    const { course, ghost, team, plays, countingDown, pointer, held } = frame;
+    this.frame = frame;
+    if (scene.scrollsFreely) this.scroll(frame, elapsedMs);
+    const isLively = scene.advance(frame);
     this.announceOvertime(course);
     const causes = [
       ...[course, course?.race.tick, ghost?.race.tick, team, plays, countingDown, pointer, held.join()],
@@ -192,27 +192,27 @@ export class Director implements SceneHost {
     this.reported = report;
   }
 
-  private takeMoment(scene: Scene, now: number): Moment {
-    const script = this.script();
+  private takeFrame(scene: Scene, now: number): Frame {
+    const source = this.source();
     const ofKind = (course: Course | undefined): Course | undefined =>
       course?.map.kind === scene.kind ? course : undefined;
-    const course = ofKind(script.course());
-    const color = script.color ?? this.followed;
+    const course = ofKind(source.course());
+    const color = source.color ?? this.followed;
     const team = course && color ? course.race.teamOfColor(color) : -1;
     const { pointer, secondButtonIsDown } = this.gestures;
     return {
       course,
-      ghost: ofKind(script.ghost?.()),
+      ghost: ofKind(source.ghost?.()),
       team: Math.max(0, team),
-      plays: team >= 0 && script.color !== undefined && script.act !== undefined,
-      countingDown: script.countdown !== undefined,
+      plays: team >= 0 && source.color !== undefined && source.act !== undefined,
+      countingDown: source.countdown !== undefined,
       now,
       pointer,
       held: secondButtonIsDown ? [...this.keyboard.held, "invert"] : this.keyboard.held,
     };
   }
 
-  private scroll({ held, now }: Moment, elapsedMs: number): void {
+  private scroll({ held, now }: Frame, elapsedMs: number): void {
     const edge = this.preferences.isOn("edgeScrolling") ? this.gestures.edgePush(now) : { x: 0, y: 0 };
     const right = edge.x + Number(held.includes("right")) - Number(held.includes("left"));
     const down = edge.y + Number(held.includes("down")) - Number(held.includes("up"));
@@ -230,10 +230,10 @@ export class Director implements SceneHost {
   }
 
   private draw(scene: Scene): void {
-    const { pen } = this;
-    pen.fillStyle = "#0d0a16";
-    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
-    scene.draw(Lens.of(this.camera, pen));
+    const { ctx } = this;
+    ctx.fillStyle = "#0d0a16";
+    ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
+    scene.draw(Viewport.of(this.camera, ctx));
     this.minimap.draw(scene);
   }
 }

@@ -1,7 +1,7 @@
 import { type Facing, type LixWorld, SKILLS, type Skill } from "../../../sdk/index.js";
 import type { Point } from "../camera.js";
 import type { KeyCommand } from "../keys.js";
-import type { Moment, SceneHost } from "../scene.js";
+import type { Frame, SceneHost } from "../scene.js";
 import { type Aim, takeAim } from "./aim.js";
 
 /** From left to right, as in Lix. */
@@ -20,13 +20,13 @@ const SHAKE_CSS_PIXELS_MAX = 4;
 const FINGER_REACH = 2;
 
 /** The player's side of a Lix race: the skill in hand, the modifiers, and the lix that they point at. */
-export class Hand {
+export class LixControls {
   slot: Slot | undefined;
   /** What the last frame showed under the mouse. */
   aim: Aim | undefined;
   /** Those switched on in the panel. A key counts only while it is held. */
   private readonly latched = new Set<Modifier>();
-  private moment: Moment | undefined;
+  private frame: Frame | undefined;
   private world: LixWorld | undefined;
   /** The choices under which `aim` was taken. */
   private aimedWith = "";
@@ -37,7 +37,7 @@ export class Hand {
   ) {}
 
   get modifiers(): Modifier[] {
-    const held = this.moment?.held ?? [];
+    const held = this.frame?.held ?? [];
     return MODIFIERS.filter(
       (modifier) => this.latched.has(modifier) || (modifier !== "ruler" && held.includes(modifier)),
     );
@@ -48,14 +48,14 @@ export class Hand {
   }
 
   usesLeft(slot: Slot): number {
-    return this.world?.skillsLeft(this.moment?.team ?? 0, SKILLS.indexOf(this.skillIn(slot))) ?? 0;
+    return this.world?.skillsLeft(this.frame?.team ?? 0, SKILLS.indexOf(this.skillIn(slot))) ?? 0;
   }
 
-  advance(moment: Moment, world: LixWorld | undefined): void {
-    this.moment = moment;
+  advance(frame: Frame, world: LixWorld | undefined): void {
+    this.frame = frame;
     this.world = world;
-    if (moment.plays) this.slot ??= PANEL_SLOTS.find((slot) => this.usesLeft(slot) !== 0);
-    this.aim = moment.pointer && this.aimAt(moment.pointer, 1);
+    if (frame.plays) this.slot ??= PANEL_SLOTS.find((slot) => this.usesLeft(slot) !== 0);
+    this.aim = frame.pointer && this.aimAt(frame.pointer, 1);
     this.aimedWith = this.choices;
   }
 
@@ -77,11 +77,11 @@ export class Hand {
 
   /** True if there is a lix at that point of the screen. */
   assignAt(at: Point, byTouch: boolean): boolean {
-    const seenAt = this.moment?.pointer;
+    const seenAt = this.frame?.pointer;
     const hasStayed = seenAt && Math.hypot(at.x - seenAt.x, at.y - seenAt.y) <= SHAKE_CSS_PIXELS_MAX;
     const shown = hasStayed && !byTouch && this.aimedWith === this.choices ? this.aim : undefined;
     const aim = shown ?? this.aimAt(at, byTouch ? FINGER_REACH : 1);
-    if (!aim || !this.moment?.plays) return false;
+    if (!aim || !this.frame?.plays) return false;
     if (aim.assignment) this.host.act(aim.assignment);
     else this.host.play("refuse");
     return true;
@@ -92,15 +92,15 @@ export class Hand {
   }
 
   private get forcedFacing(): Facing | undefined {
-    const force = [...this.latched, ...(this.moment?.held ?? [])].findLast((command) => command.startsWith("force"));
+    const force = [...this.latched, ...(this.frame?.held ?? [])].findLast((command) => command.startsWith("force"));
     return force && (force === "forceLeft" ? "left" : "right");
   }
 
   private aimAt(at: Point, reach: number): Aim | undefined {
-    const { moment, world } = this;
-    if (!moment || !world) return undefined;
+    const { frame, world } = this;
+    if (!frame || !world) return undefined;
     const { camera, preferences } = this.host;
-    const aim = takeAim(world, moment.team, {
+    const aim = takeAim(world, frame.team, {
       ...camera.toMap(at),
       skill: this.skillIn(this.slot ?? "walker"),
       zoom: camera.zoom / reach,
@@ -109,6 +109,6 @@ export class Hand {
       preferQueuing: preferences.isOn("preferQueuing"),
       avoidBattingFuses: preferences.isOn("avoidBattingFuses"),
     });
-    return aim && !moment.plays ? { ...aim, assignment: undefined } : aim;
+    return aim && !frame.plays ? { ...aim, assignment: undefined } : aim;
   }
 }

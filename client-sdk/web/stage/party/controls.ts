@@ -24,13 +24,13 @@ export const STEPS: Readonly<Record<Direction, Point>> = {
 };
 
 /** The party as one frame shows it. */
-export interface Outlook {
+export interface ShownParty {
   readonly course: PartyCourse;
   readonly team: number;
   readonly sight: PartySight;
 }
 
-interface Errand {
+interface Destination {
   readonly tile: Point;
   /** What to do on getting there. */
   readonly finish?: Command;
@@ -45,12 +45,12 @@ const PRESSES_KEPT_MAX = 2;
 const isAt = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 const stepsBetween = (a: Point, b: Point): number => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 
-const possibleByOutlook = new WeakMap<Outlook, readonly Command[]>();
+const possibleByParty = new WeakMap<ShownParty, readonly Command[]>();
 
 /** Finding them plays every command on a copy, and a held key asks in each frame. */
-export function possibleIn(outlook: Outlook): readonly Command[] {
-  const possible = possibleByOutlook.get(outlook) ?? possibleCommands(outlook.course, outlook.team);
-  possibleByOutlook.set(outlook, possible);
+export function possibleIn(shown: ShownParty): readonly Command[] {
+  const possible = possibleByParty.get(shown) ?? possibleCommands(shown.course, shown.team);
+  possibleByParty.set(shown, possible);
   return possible;
 }
 
@@ -66,9 +66,9 @@ export function nearestTile({ place }: PartySight, { x, y }: Point): Point {
  * Turns keys and clicks into a party's commands, one for each action. It holds them back until the party is ready,
  * since the rules keep only the newest (R2).
  */
-export class Reins {
-  errand: Errand | undefined;
-  private presses: ((outlook: Outlook) => Command)[] = [];
+export class PartyControls {
+  destination: Destination | undefined;
+  private presses: ((shown: ShownParty) => Command)[] = [];
   private heading: Direction = "north";
   private pressedAt = 0;
   private sentTick: number | undefined;
@@ -76,21 +76,21 @@ export class Reins {
   constructor(private readonly send: (command: Command) => void) {}
 
   drop(): void {
-    this.errand = undefined;
+    this.destination = undefined;
     this.presses = [];
   }
 
   /** Sends what is due in this frame. */
-  advance(outlook: Outlook, held: readonly KeyCommand[], now: number): void {
-    const { tick } = outlook.course.race;
-    if (tick === this.sentTick || tick + 1 < outlook.sight.readyTick) return;
-    const command = this.presses.shift()?.(outlook) ?? this.repeat(outlook, held, now) ?? this.runErrand(outlook);
+  advance(shown: ShownParty, held: readonly KeyCommand[], now: number): void {
+    const { tick } = shown.course.race;
+    if (tick === this.sentTick || tick + 1 < shown.sight.readyTick) return;
+    const command = this.presses.shift()?.(shown) ?? this.repeat(shown, held, now) ?? this.walkOn(shown);
     if (!command) return;
     this.sentTick = tick;
     this.send(command);
   }
 
-  press(key: KeyCommand, withShift: boolean, { sight }: Outlook, now: number): void {
+  press(key: KeyCommand, withShift: boolean, { sight }: ShownParty, now: number): void {
     const direction = HEADINGS[key];
     if (key === "mode") {
       this.send({ verb: "mode", mode: CONTROL_MODES[(CONTROL_MODES.indexOf(sight.mode) + 1) % CONTROL_MODES.length] });
@@ -102,9 +102,9 @@ export class Reins {
     } else if (direction) {
       this.heading = direction;
       this.pressedAt = now;
-      this.queue((outlook) => (withShift ? { verb: "attack", direction } : stepOrAttack(outlook, direction)));
+      this.queue((shown) => (withShift ? { verb: "attack", direction } : stepOrAttack(shown, direction)));
     } else {
-      this.queue((outlook) => this.commandFor(key, outlook));
+      this.queue((shown) => this.commandFor(key, shown));
     }
   }
 
@@ -113,13 +113,13 @@ export class Reins {
     this.send({ verb: "mode", mode: mode === "follow" ? "solo" : mode, member });
   }
 
-  queue(decide: (outlook: Outlook) => Command): void {
-    this.errand = undefined;
+  queue(decide: (shown: ShownParty) => Command): void {
+    this.destination = undefined;
     this.presses = [...this.presses, decide].slice(-PRESSES_KEPT_MAX);
   }
 
   /** A tile beyond the edge means to leave on that side. False if no way leads there. */
-  walkTo(clicked: Point, { course, team, sight }: Outlook): boolean {
+  walkTo(clicked: Point, { course, team, sight }: ShownParty): boolean {
     const tile = nearestTile(sight, clicked);
     const isThere = isAt(tile, actingTile(sight) ?? clicked);
     this.drop();
@@ -127,20 +127,20 @@ export class Reins {
     const outward = DIRECTIONS.find(
       (side) => (clicked.x - tile.x) * STEPS[side].x + (clicked.y - tile.y) * STEPS[side].y > 0,
     );
-    if (outward) this.errand = { tile, finish: { verb: "step", direction: outward } };
+    if (outward) this.destination = { tile, finish: { verb: "step", direction: outward } };
     else if (sight.portals.some((portal) => !portal.auto && isAt(portal, tile)))
-      this.errand = { tile, finish: { verb: "enter" } };
+      this.destination = { tile, finish: { verb: "enter" } };
     else if (sight.npcs.some((npc) => npc.hostile && isAt(npc, tile)))
-      this.errand = { tile, npcCount: sight.npcs.length };
-    else this.errand = { tile };
+      this.destination = { tile, npcCount: sight.npcs.length };
+    else this.destination = { tile };
     return true;
   }
 
   /** The one that would work, or else one whose refusal says why not. */
-  private commandFor(key: KeyCommand, outlook: Outlook): Command {
+  private commandFor(key: KeyCommand, shown: ShownParty): Command {
     const { heading } = this;
-    const { sight } = outlook;
-    const possible = possibleIn(outlook);
+    const { sight } = shown;
+    const possible = possibleIn(shown);
     const best = (...verbs: Command["verb"][]): Command | undefined => {
       const fitting = possible.filter(({ verb }) => verbs.includes(verb));
       return fitting.find((command) => Object.values(command).includes(heading)) ?? fitting[0];
@@ -163,43 +163,41 @@ export class Reins {
   }
 
   /** A held key repeats only what works, so that walking into a wall is refused once. */
-  private repeat(outlook: Outlook, held: readonly KeyCommand[], now: number): Command | undefined {
+  private repeat(shown: ShownParty, held: readonly KeyCommand[], now: number): Command | undefined {
     const direction = held.map((key) => HEADINGS[key]).findLast(Boolean);
     if (!direction || now - this.pressedAt < REPEAT_DELAY_MS) return undefined;
-    const command = stepOrAttack(outlook, direction);
-    return isPossible(outlook, command) ? command : undefined;
+    const command = stepOrAttack(shown, direction);
+    return isPossible(shown, command) ? command : undefined;
   }
 
-  private runErrand(outlook: Outlook): Command | undefined {
-    const { course, team, sight } = outlook;
-    const errand = this.errand && chase(this.errand, sight);
-    this.errand = undefined;
-    if (!errand) return undefined;
-    const { tile, finish, npcCount } = errand;
+  private walkOn(shown: ShownParty): Command | undefined {
+    const { course, team, sight } = shown;
+    const destination = this.destination && chase(this.destination, sight);
+    this.destination = undefined;
+    if (!destination) return undefined;
+    const { tile, finish, npcCount } = destination;
     if (isAt(tile, actingTile(sight) ?? tile)) return finish;
     const [command, ...rest] = pathTo(course, team, tile.x, tile.y);
     const goesOn = rest.length > 0 || finish !== undefined || npcCount !== undefined;
-    if (command && goesOn && isPossible(outlook, command)) this.errand = errand;
+    if (command && goesOn && isPossible(shown, command)) this.destination = destination;
     return command;
   }
 }
 
-function chase(errand: Errand, { npcs }: PartySight): Errand | undefined {
-  if (errand.npcCount === undefined) return errand;
-  if (errand.npcCount !== npcs.length) return undefined;
+function chase(destination: Destination, { npcs }: PartySight): Destination | undefined {
+  if (destination.npcCount === undefined) return destination;
+  if (destination.npcCount !== npcs.length) return undefined;
   const [nearest] = npcs
     .filter(({ hostile }) => hostile)
-    .sort((a, b) => stepsBetween(a, errand.tile) - stepsBetween(b, errand.tile));
-  return nearest && { ...errand, tile: nearest };
+    .sort((a, b) => stepsBetween(a, destination.tile) - stepsBetween(b, destination.tile));
+  return nearest && { ...destination, tile: nearest };
 }
 
-function isPossible(outlook: Outlook, command: Command): boolean {
-  return possibleIn(outlook).some((possible) => JSON.stringify(possible) === JSON.stringify(command));
+function isPossible(shown: ShownParty, command: Command): boolean {
+  return possibleIn(shown).some((possible) => JSON.stringify(possible) === JSON.stringify(command));
 }
 
 /** To the rules a step is never an attack (M2), but a player who walks into an enemy means one. */
-function stepOrAttack(outlook: Outlook, direction: Direction): Command {
-  return isPossible(outlook, { verb: "attack", direction })
-    ? { verb: "attack", direction }
-    : { verb: "step", direction };
+function stepOrAttack(shown: ShownParty, direction: Direction): Command {
+  return isPossible(shown, { verb: "attack", direction }) ? { verb: "attack", direction } : { verb: "step", direction };
 }

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 
-interface ToolProps {
+interface BarButtonProps {
   readonly label: string;
   readonly icon: JSX.Element;
   readonly hotkey?: string;
@@ -16,7 +16,7 @@ export function keepFocus(event: Event): void {
 }
 
 /** A button beside the playing field. */
-export function Tool({ label, icon, hotkey, pressed, compact, onUse }: ToolProps): JSX.Element {
+export function BarButton({ label, icon, hotkey, pressed, compact, onUse }: BarButtonProps): JSX.Element {
   return (
     <button
       type="button"

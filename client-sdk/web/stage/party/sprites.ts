@@ -2,11 +2,11 @@ import type { Color, PartySight } from "../../../sdk/index.js";
 import { COLOR_LOOKS } from "../../theme.js";
 import type { Point } from "../camera.js";
 import type { Effects } from "../effects.js";
-import type { Lens, Pen } from "../lens.js";
 import { drawLabel, GOLD, oval, placed, setStroke, TURN } from "../paint.js";
+import type { Context2D, Viewport } from "../viewport.js";
 import { drawMember, drawNpc } from "./creatures.js";
 import { drawHitPoints, drawVehicle, middleOf } from "./features.js";
-import { TILE } from "./motifs.js";
+import { TILE } from "./tile-art.js";
 
 type PartyToken = PartySight["rivals"][number];
 
@@ -16,7 +16,7 @@ interface Token {
   readonly tile: Point;
   readonly hp?: number;
   readonly opacity?: number;
-  draw(pen: Pen, gait: Gait): void;
+  draw(ctx: Context2D, gait: Gait): void;
 }
 
 interface Gait {
@@ -38,7 +38,7 @@ const FOOT_Y = 11;
 const HURT = "#ff7a7a";
 
 /** The parties and creatures in a place. Each glides to the tile that the rules have put it on. */
-export class Cast {
+export class PartySprites {
   private walkers = new Map<string, Walker>();
   private now = 0;
   private focusKey = "";
@@ -70,11 +70,11 @@ export class Cast {
     return [...this.walkers.values()].some(({ stride }) => stride !== undefined);
   }
 
-  draw(lens: Lens): void {
+  draw(viewport: Viewport): void {
     for (const walker of [...this.walkers.values()].sort((a, b) => a.token.tile.y - b.token.tile.y)) {
-      lens.around(middleOf(walker.at), 2 * TILE, (pen) => {
-        pen.globalAlpha = walker.token.opacity ?? 1;
-        walker.token.draw(pen, walker);
+      viewport.around(middleOf(walker.at), 2 * TILE, (ctx) => {
+        ctx.globalAlpha = walker.token.opacity ?? 1;
+        walker.token.draw(ctx, walker);
       });
     }
   }
@@ -99,29 +99,29 @@ export class Cast {
   }
 }
 
-function stand(pen: Pen, x: number, y: number, size: number, { facesLeft }: Gait, draw: () => void): void {
-  placed(pen, facesLeft ? -x : x, y, 0, size, () => {
-    oval(pen, 0, -0.3, 6, 2, "#14101f50");
-    if (facesLeft) pen.scale(-1, 1);
+function stand(ctx: Context2D, x: number, y: number, size: number, { facesLeft }: Gait, draw: () => void): void {
+  placed(ctx, facesLeft ? -x : x, y, 0, size, () => {
+    oval(ctx, 0, -0.3, 6, 2, "#14101f50");
+    if (facesLeft) ctx.scale(-1, 1);
     draw();
   });
 }
 
-function drawHalo(pen: Pen, color: string): void {
-  pen.beginPath();
-  pen.ellipse(0, FOOT_Y - 1, 13.5, 5.5, 0, 0, TURN);
-  setStroke(pen, color, 1.8);
-  pen.stroke();
+function drawHalo(ctx: Context2D, color: string): void {
+  ctx.beginPath();
+  ctx.ellipse(0, FOOT_Y - 1, 13.5, 5.5, 0, 0, TURN);
+  setStroke(ctx, color, 1.8);
+  ctx.stroke();
 }
 
 /** A whole party on one tile: its leader, with up to two more behind. */
 function drawParty(
-  pen: Pen,
+  ctx: Context2D,
   { color, vehicle, fighting }: PartyToken,
   members: PartySight["members"],
   gait: Gait,
 ): void {
-  if (vehicle) drawVehicle(pen, vehicle.name, vehicle.facing, COLOR_LOOKS[color].fill);
+  if (vehicle) drawVehicle(ctx, vehicle.name, vehicle.facing, COLOR_LOOKS[color].fill);
   const living = [...members.entries()].filter(([, { hp }]) => hp > 0).slice(0, vehicle ? 1 : 3);
   const places = vehicle
     ? [[-4, 6, 0.9]]
@@ -132,9 +132,9 @@ function drawParty(
       ];
   for (const [rank, [number, { name }]] of [...living.entries()].reverse()) {
     const [x, y, size] = places[rank];
-    stand(pen, x, y, size, gait, () => drawMember(pen, color, name, number, vehicle ? undefined : gait.stride));
+    stand(ctx, x, y, size, gait, () => drawMember(ctx, color, name, number, vehicle ? undefined : gait.stride));
   }
-  if (fighting) drawLabel(pen, "fighting", 0, -19, 7, HURT);
+  if (fighting) drawLabel(ctx, "fighting", 0, -19, 7, HURT);
 }
 
 function rivalToken({ members }: PartySight, rival: PartyToken, index: number): Token {
@@ -142,27 +142,27 @@ function rivalToken({ members }: PartySight, rival: PartyToken, index: number): 
   return {
     key: rival.color,
     tile: rival,
-    draw(pen, gait) {
+    draw(ctx, gait) {
       // Parties pass through each other, so each stands a little aside.
       const angle = (index * TURN) / 7 + 3.6;
-      placed(pen, 13 * Math.cos(angle), 7 * Math.sin(angle) - 4, 0, 0.85, () => drawParty(pen, rival, party, gait));
+      placed(ctx, 13 * Math.cos(angle), 7 * Math.sin(angle) - 4, 0, 0.85, () => drawParty(ctx, rival, party, gait));
     },
   };
 }
 
 function ownTokens({ token, members, actor, status }: PartySight, color: Color, key: string): Token[] {
   if (token) {
-    const draw = (pen: Pen, gait: Gait): void => {
-      if (!token.vehicle) drawHalo(pen, COLOR_LOOKS[color].fill);
-      drawParty(pen, { ...token, color }, members, gait);
+    const draw = (ctx: Context2D, gait: Gait): void => {
+      if (!token.vehicle) drawHalo(ctx, COLOR_LOOKS[color].fill);
+      drawParty(ctx, { ...token, color }, members, gait);
     };
     return [{ key, tile: token, opacity: status === "racing" || status === "waiting" ? 1 : 0.5, draw }];
   }
   return members.flatMap(({ at, name, hp, hpMax }, number) => {
-    const draw = (pen: Pen, gait: Gait): void => {
-      if (number === actor) drawHalo(pen, GOLD);
-      stand(pen, 0, FOOT_Y, 1.3, gait, () => drawMember(pen, color, name, number, gait.stride));
-      drawHitPoints(pen, hp / hpMax, "#6fe08a");
+    const draw = (ctx: Context2D, gait: Gait): void => {
+      if (number === actor) drawHalo(ctx, GOLD);
+      stand(ctx, 0, FOOT_Y, 1.3, gait, () => drawMember(ctx, color, name, number, gait.stride));
+      drawHitPoints(ctx, hp / hpMax, "#6fe08a");
     };
     return at ? [{ key: `${key} ${number}`, tile: at, hp, draw }] : [];
   });
@@ -174,12 +174,12 @@ function npcTokens({ npcs, token }: PartySight): Token[] {
     key: `npc ${index} of ${npcs.length}`,
     tile: npc,
     hp: npc.hp,
-    draw(pen, gait) {
+    draw(ctx, gait) {
       const { name, hostile, vehicle, hp, hpMax } = npc;
-      if (vehicle) drawVehicle(pen, vehicle.name, vehicle.facing, hostile ? "#2c2640" : undefined);
-      else if (hostile && token) drawHalo(pen, HURT);
-      stand(pen, vehicle ? -4 : 0, vehicle ? 6 : FOOT_Y, vehicle ? 0.9 : 1.3, gait, () => drawNpc(pen, name, hostile));
-      if (hostile && !token) drawHitPoints(pen, hp / hpMax, HURT);
+      if (vehicle) drawVehicle(ctx, vehicle.name, vehicle.facing, hostile ? "#2c2640" : undefined);
+      else if (hostile && token) drawHalo(ctx, HURT);
+      stand(ctx, vehicle ? -4 : 0, vehicle ? 6 : FOOT_Y, vehicle ? 0.9 : 1.3, gait, () => drawNpc(ctx, name, hostile));
+      if (hostile && !token) drawHitPoints(ctx, hp / hpMax, HURT);
     },
   }));
 }

@@ -1,7 +1,7 @@
 import type { Color, LixState } from "../../../sdk/index.js";
 import { clamp, type Size } from "../camera.js";
-import type { Lens } from "../lens.js";
 import { placed, stillPicture } from "../paint.js";
+import type { Viewport } from "../viewport.js";
 import { type Dress, drawFigure } from "./figure.js";
 import { ANIMATIONS } from "./poses.js";
 
@@ -24,34 +24,34 @@ const cellOf = (activity: Animated): Cell => (activity === "walker" ? WALKERS_CE
  * Every frame of every activity, as strips of pictures. They are drawn at the screen's own resolution, each when it
  * is first needed: all of them, in nine colors with any abilities, would take hundreds of megabytes.
  */
-export class Atlas {
+export class LixSprites {
   private resolution = 0;
   /** For each color and activity, by abilities. */
   private strips = new Map<Color, Partial<Record<Animated, ImageBitmap[]>>>();
 
-  draw(lens: Lens, crowd: readonly LixState[]): void {
-    const { pen, scale } = lens;
+  draw(viewport: Viewport, crowd: readonly LixState[]): void {
+    const { ctx, scale } = viewport;
     this.setResolution(clamp(Math.ceil(scale - 0.01), 1, RESOLUTION_MAX));
-    pen.imageSmoothingEnabled = scale !== this.resolution;
+    ctx.imageSmoothingEnabled = scale !== this.resolution;
     for (const facing of ["left", "right"]) {
-      pen.setTransform(facing === "left" ? -1 : 1, 0, 0, 1, 0, 0);
+      ctx.setTransform(facing === "left" ? -1 : 1, 0, 0, 1, 0, 0);
       for (const lix of crowd)
-        if (lix.facing === facing && lix.activity !== "nothing") this.drawOne(lens, lix, lix.activity);
+        if (lix.facing === facing && lix.activity !== "nothing") this.drawOne(viewport, lix, lix.activity);
     }
   }
 
-  /** For a lix that faces left, the pen is mirrored already. */
-  private drawOne(lens: Lens, lix: LixState, activity: Animated): void {
+  /** For a lix that faces left, the context is mirrored already. */
+  private drawOne(viewport: Viewport, lix: LixState, activity: Animated): void {
     const cell = cellOf(activity);
     const isMirrored = lix.facing === "left";
     const x = lix.x + 1 - (isMirrored ? cell.width - cell.left : cell.left);
-    lens.eachCopy(x, lix.y + 2 - cell.top, cell.width, cell.height, (exactLeft, top) => {
+    viewport.eachCopy(x, lix.y + 2 - cell.top, cell.width, cell.height, (exactLeft, top) => {
       const strip = this.strip(lix, activity);
       const [across, down] = [cell.width * this.resolution, cell.height * this.resolution];
-      const [width, height] = [Math.round(cell.width * lens.scale), Math.round(cell.height * lens.scale)];
+      const [width, height] = [Math.round(cell.width * viewport.scale), Math.round(cell.height * viewport.scale)];
       const left = isMirrored ? -Math.round(exactLeft) - width : Math.round(exactLeft);
       const frame = clamp(lix.frame, 0, ANIMATIONS[activity][0] - 1);
-      lens.pen.drawImage(strip, frame * across, 0, across, down, left, Math.round(top), width, height);
+      viewport.ctx.drawImage(strip, frame * across, 0, across, down, left, Math.round(top), width, height);
     });
   }
 
@@ -77,13 +77,13 @@ function drawStrip(dress: Dress, activity: Animated, resolution: number): ImageB
   const [frameCount, pose] = ANIMATIONS[activity];
   const { left, top, width, height } = cellOf(activity);
   const worn = activity === "floater" ? { ...dress, canFloat: false } : dress;
-  return stillPicture(frameCount * width * resolution, height * resolution, (pen) => {
+  return stillPicture(frameCount * width * resolution, height * resolution, (ctx) => {
     for (let frame = 0; frame < frameCount; frame++) {
-      placed(pen, (frame * width + left) * resolution, top * resolution, 0, resolution, () => {
-        pen.beginPath();
-        pen.rect(-left, -top, width, height);
-        pen.clip();
-        drawFigure(pen, pose(frame), worn);
+      placed(ctx, (frame * width + left) * resolution, top * resolution, 0, resolution, () => {
+        ctx.beginPath();
+        ctx.rect(-left, -top, width, height);
+        ctx.clip();
+        drawFigure(ctx, pose(frame), worn);
       });
     }
   });

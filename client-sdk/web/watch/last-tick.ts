@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Recording, TICKS_PER_SECOND } from "../../sdk/index.js";
-import type { Projector } from "./projector.js";
 import type { Timeline } from "./timeline.js";
+import type { TimelinePlayer } from "./timeline-player.js";
 
 /** A file may stop before its match does, with runners that would pace for ever. */
 const QUIET_TICKS_MAX = 5 * 60 * TICKS_PER_SECOND;
@@ -14,7 +14,7 @@ type Replay = Recording & { readonly finalTick?: number };
 function* ticksOf(timeline: Timeline, { inputs, finalTick }: Replay): Generator<number> {
   let quietSince = finalTick ?? inputs.reduce((latest, { tick }) => Math.max(latest, tick), 0);
   let pointsBefore = 0;
-  for (const race of timeline.survey()) {
+  for (const race of timeline.playAhead()) {
     yield race.tick;
     const points = race.setup.teams.reduce((sum, _, team) => sum + race.points(team), 0);
     if (points > pointsBefore) quietSince = Math.max(quietSince, race.tick);
@@ -24,11 +24,11 @@ function* ticksOf(timeline: Timeline, { inputs, finalTick }: Replay): Generator<
 }
 
 /** Finds a replay's last tick in the background, and gives it as far as it is known. */
-export function useSurvey(projector: Projector, replay: Replay): number {
-  const [lastTick, setLastTick] = useState(projector.timeline.firstTick);
+export function useLastTick(playback: TimelinePlayer, replay: Replay): number {
+  const [lastTick, setLastTick] = useState(playback.timeline.firstTick);
   useEffect(() => {
-    const ticks = ticksOf(projector.timeline, replay);
-    let reached = projector.timeline.firstTick;
+    const ticks = ticksOf(playback.timeline, replay);
+    let reached = playback.timeline.firstTick;
     const slice = (): void => {
       const until = performance.now() + SLICE_MS;
       let next = ticks.next();
@@ -36,12 +36,12 @@ export function useSurvey(projector: Projector, replay: Replay): number {
         reached = next.value;
         if (performance.now() > until) break;
       }
-      if (next.done) projector.lastTick = reached;
+      if (next.done) playback.lastTick = reached;
       else timer = setTimeout(slice);
       setLastTick(reached);
     };
     let timer = setTimeout(slice);
     return () => clearTimeout(timer);
-  }, [projector, replay]);
+  }, [playback, replay]);
   return lastTick;
 }

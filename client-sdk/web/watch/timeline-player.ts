@@ -8,7 +8,7 @@ const SPEEDS: readonly number[] = [0.25, 0.5, 1, 2, 4, 8];
 const FRAME_MS_MAX = 250;
 
 /** Plays a timeline at a pace, for the replay viewer and the playtest. */
-export class Projector {
+export class TimelinePlayer {
   isPaused = false;
   speed = 1;
   /** Play stops here, if the course is not over before. */

@@ -1,27 +1,27 @@
 import { expect, test } from "vitest";
-import { Reins } from "../../../../client-sdk/web/stage/party/reins.js";
+import { PartyControls } from "../../../../client-sdk/web/stage/party/controls.js";
 import { sightOf } from "../../../../shared/index.js";
 import { enemy, Game, pair, portal, room, ship, town, w, wilderness } from "../../../shared/party/support.js";
 
-/** A party under reins, with four frames to a tick as on a screen. */
+/** A party with its controls, with four frames to a tick as on a screen. */
 function ride(world) {
   const { course } = new Game({ ticksPerAction: 3, ...world });
   const outcomes = [];
   const given = [];
-  const reins = new Reins((command) => given.push({ type: "command", ...command }));
-  const outlook = () => ({ course, team: 0, sight: sightOf(course, 0) });
+  const controls = new PartyControls((command) => given.push({ type: "command", ...command }));
+  const shown = () => ({ course, team: 0, sight: sightOf(course, 0) });
   let now = 0;
   const run = (ticks, held = []) => {
     for (let frame = 1; frame <= 4 * ticks; frame++) {
       now += 1000 / 60;
-      reins.advance(outlook(), held, now);
+      controls.advance(shown(), held, now);
       if (frame % 4 !== 0) continue;
       const events = course.step(given.splice(0).map((action) => ({ tick: course.race.tick + 1, player: 0, action })));
       for (const { type, code, command } of events) if (type === "outcome") outcomes.push(`${command.verb} ${code}`);
     }
   };
-  const press = (key, withShift = false) => reins.press(key, withShift, outlook(), now);
-  return { run, press, outcomes, click: (x, y) => reins.walkTo({ x, y }, outlook()), sight: () => outlook().sight };
+  const press = (key, withShift = false) => controls.press(key, withShift, shown(), now);
+  return { run, press, outcomes, click: (x, y) => controls.walkTo({ x, y }, shown()), sight: () => shown().sight };
 }
 
 test("a short press takes one step, even in a world with an action in every tick", () => {
