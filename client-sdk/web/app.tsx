@@ -7,11 +7,11 @@ import { Home } from "./home/home.js";
 import { FileDrop } from "./maps/file-drop.js";
 import { MapsPage } from "./maps/maps-page.js";
 import { route } from "./navigation.js";
+import { Playtest } from "./practice/playtest.js";
 import { Room } from "./room/room.js";
 import type { Route } from "./route.js";
 import { fetchServerInfo } from "./server.js";
 import { Toasts } from "./ui/toasts.js";
-import { Playtest } from "./watch/playtest.js";
 import { Replay } from "./watch/replay.js";
 import { explained } from "./words.js";
 

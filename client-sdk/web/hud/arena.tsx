@@ -1,20 +1,28 @@
 import "./hud.css";
+import { useStore } from "@nanostores/preact";
 import type { ComponentChildren, JSX } from "preact";
+import { useTitle } from "../ui/hooks.js";
+import { isCompact } from "./device.js";
 
 interface ArenaProps {
+  readonly title: string;
   readonly bar: ComponentChildren;
-  /** A second bar, for the controls of a replay or a playtest. */
+  /** A second bar, for the controls of a course that the page runs itself. */
   readonly deck?: ComponentChildren;
   /** The stage, and whatever lies over it. */
   readonly children: ComponentChildren;
 }
 
 /** Fills the window with a playing field. */
-export function Arena({ bar, deck, children }: ArenaProps): JSX.Element {
+export function Arena({ title, bar, deck, children }: ArenaProps): JSX.Element {
+  useTitle(title);
   return (
-    <div class="arena">
-      <header class="arena-bar">{bar}</header>
-      {deck && <div class="arena-bar deck">{deck}</div>}
+    <div class={useStore(isCompact) ? "arena compact" : "arena"}>
+      <header>
+        <h1 class="visually-hidden">{title}</h1>
+        <div class="arena-bar">{bar}</div>
+        {deck && <div class="arena-bar deck">{deck}</div>}
+      </header>
       <main class="arena-field">{children}</main>
     </div>
   );

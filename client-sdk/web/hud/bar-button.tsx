@@ -3,10 +3,11 @@ import type { JSX } from "preact";
 interface BarButtonProps {
   readonly label: string;
   readonly icon: JSX.Element;
-  readonly hotkey?: string;
+  /** What is printed on its key. */
+  readonly cap?: string;
   readonly pressed?: boolean;
-  /** Shows the icon alone. */
-  readonly compact?: boolean;
+  readonly disabled?: boolean;
+  readonly iconOnly?: boolean;
   onUse(): void;
 }
 
@@ -16,20 +17,21 @@ export function keepFocus(event: Event): void {
 }
 
 /** A button beside the playing field. */
-export function BarButton({ label, icon, hotkey, pressed, compact, onUse }: BarButtonProps): JSX.Element {
+export function BarButton({ label, icon, cap, pressed, disabled, iconOnly, onUse }: BarButtonProps): JSX.Element {
   return (
     <button
       type="button"
-      class={compact ? "button small quiet icon" : "button small quiet tool"}
-      title={hotkey ? `${label} (${hotkey})` : label}
+      class={iconOnly ? "button small quiet icon" : "button small quiet tool"}
+      title={cap ? `${label} (${cap})` : label}
       aria-label={label}
       aria-pressed={pressed}
+      disabled={disabled}
       onMouseDown={keepFocus}
       onClick={onUse}
     >
       {icon}
-      {!compact && <span>{label}</span>}
-      {!compact && hotkey && <kbd>{hotkey}</kbd>}
+      {!iconOnly && <span>{label}</span>}
+      {!iconOnly && cap && <kbd>{cap}</kbd>}
     </button>
   );
 }

@@ -8,12 +8,13 @@ interface Reading {
   readonly tone?: "urgent" | "solved";
 }
 
-function readClock(race: Race, recordTicks: number | undefined): Reading {
+function readClock(race: Race, soloNote: string): Reading {
   const { teams, raceRule, overtimeTicks } = race.setup;
   const time = clockTime(race.tick);
   if (teams.length === 1) {
-    const note = recordTicks === undefined ? "Time trial" : `Record ${exactTime(recordTicks)}`;
-    return race.solvedTick === undefined ? { time, note } : { time: exactTime(race.solvedTick), note, tone: "solved" };
+    return race.solvedTick === undefined
+      ? { time, note: soloNote }
+      : { time: exactTime(race.solvedTick), note: soloNote, tone: "solved" };
   }
   if (race.timeIsUp) return { time, note: "Exits closed", tone: "urgent" };
   if (race.overtimeHasBegun) {
@@ -23,9 +24,10 @@ function readClock(race: Race, recordTicks: number | undefined): Reading {
   return { time, note: raceRule ? "First exit wins" : `Overtime ${clockTime(overtimeTicks)}` };
 }
 
-export function RaceClock({ race, recordTicks }: { race: Race | undefined; recordTicks?: number }): JSX.Element | null {
+/** `soloNote` stands where a race of several colors shows its overtime. */
+export function RaceClock({ race, soloNote }: { race: Race | undefined; soloNote: string }): JSX.Element | null {
   if (!race) return null;
-  const { time, note, tone } = readClock(race, recordTicks);
+  const { time, note, tone } = readClock(race, soloNote);
   return (
     <div class="race-clock" data-tone={tone} role="timer">
       <b>{time}</b>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { type Color, type Course, displayScore } from "../../sdk/index.js";
+import { kindOf } from "../kinds.js";
 import { COLOR_LOOKS } from "../theme.js";
 import { Mark, tint } from "../ui/mark.js";
 import { scoreText } from "../words.js";
@@ -48,7 +49,7 @@ function Score({ course, team, isAway }: { course: Course; team: number; isAway:
   const names = lineup.players.flatMap((player) => (player.color === color && player.name ? [player.name] : []));
   const name = names.join(", ") || COLOR_LOOKS[color].label;
   const left = course.out(team) + course.waiting(team);
-  const resigned = course.map.kind === "party" ? "resigned" : "nuked";
+  const resigned = kindOf(course.map).nuke.done.toLowerCase();
   const note = race.hasNuked(team) ? resigned : isAway ? "away" : `${left} left`;
   return (
     <>

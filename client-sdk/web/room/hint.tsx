@@ -1,77 +1,44 @@
+import { useStore } from "@nanostores/preact";
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Match } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
+import type { AnyEvent, Color, Match } from "../../sdk/index.js";
 import { BarButton } from "../hud/bar-button.js";
+import { isTouchScreen } from "../hud/device.js";
+import { kindOf } from "../kinds.js";
 import { learnedKinds } from "../preferences.js";
 import { Mark } from "../ui/mark.js";
-import { ownColor } from "./members.js";
 
-const FIRST_MAP = "lixrace/first-steps";
-
-/** Teaches the first moves, until the player has scored once or sends it away. */
-export function Hint({ match }: { match: Match }): JSX.Element | null {
-  const { kind, id } = match.state.map;
-  const color = ownColor(match);
-  const learned = useCell(learnedKinds);
-  const [hasAssigned, setAssigned] = useState(false);
-  const dismiss = (): void => learnedKinds.set([...new Set([...learnedKinds.get(), kind])]);
-  useEffect(() => match.on("assigned", (event) => event.color === color && setAssigned(true)), [match, color]);
-  useEffect(() => match.on("scored", (event) => event.color === color && dismiss()), [match, color]);
-  if (!color || learned.includes(kind)) return null;
+/** Teaches the first moves, until the player has scored once or sends it away. It has a strip of its own above the map. */
+export function Hint({ match, color }: { match: Match; color: Color }): JSX.Element | null {
+  const { map } = match.state;
+  const { name, NextStep } = kindOf(map);
+  const byTouch = useStore(isTouchScreen);
+  const isLearned = useStore(learnedKinds).includes(name);
+  const [events, setEvents] = useState<readonly AnyEvent[]>([]);
+  const dismiss = (): void => learnedKinds.set([...new Set([...learnedKinds.get(), name])]);
+  useEffect(() => {
+    if (isLearned) return;
+    const note = (event: AnyEvent): void => {
+      if (event.color !== color) return;
+      if (event.type === "scored") dismiss();
+      else setEvents((before) => [...before, event]);
+    };
+    const stops = (["assigned", "outcome", "scored"] as const).map((type) => match.on(type, note));
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }, [match, color, isLearned]);
+  if (isLearned) return null;
   const exit = (
     <>
       an exit with your mark <Mark color={color} />
     </>
   );
   return (
-    <aside class="hint" aria-label="Hint" aria-live="polite">
-      {kind === "party" ? (
-        <PartySteps exit={exit} />
-      ) : (
-        <LixSteps {...{ exit, hasAssigned }} isFirst={id === FIRST_MAP} />
-      )}
-      <BarButton label="Got it" icon={<X />} compact onUse={dismiss} />
+    <aside class="first-hint" aria-label="Hint" aria-live="polite">
+      <NextStep mapId={map.id} {...{ events, byTouch, exit }} />
+      <BarButton label="Got it" icon={<X />} iconOnly onUse={dismiss} />
     </aside>
-  );
-}
-
-interface LixStepsProps {
-  readonly exit: JSX.Element;
-  readonly hasAssigned: boolean;
-  readonly isFirst: boolean;
-}
-
-function LixSteps({ exit, hasAssigned, isFirst }: LixStepsProps): JSX.Element {
-  const done = hasAssigned ? "done" : undefined;
-  return (
-    <ol>
-      <li class={done}>
-        <b>Pick a skill</b> in the panel below.{isFirst && " Start with the digger."}
-      </li>
-      <li class={done}>
-        <b>Click a lix</b> of your color to give it that skill.
-      </li>
-      <li>
-        <b>Lead them</b> to {exit}.{isFirst && hasAssigned && " A climber gets up a wall."}
-      </li>
-    </ol>
-  );
-}
-
-function PartySteps({ exit }: { exit: JSX.Element }): JSX.Element {
-  return (
-    <ol>
-      <li>
-        <b>Walk</b> with the arrow keys, or click a tile.
-      </li>
-      <li>
-        <b>Enter, board and fight</b> with the panel below.
-      </li>
-      <li>
-        <b>Lead your party</b> to {exit}.
-      </li>
-    </ol>
   );
 }

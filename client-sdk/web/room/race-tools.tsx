@@ -1,40 +1,47 @@
+import { useStore } from "@nanostores/preact";
 import { Eye, Ghost, LogOut, OctagonX, RotateCcw, Wifi, WifiOff } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Match } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { BarButton } from "../hud/bar-button.js";
+import { Tools } from "../hud/tools.js";
+import { kindOf } from "../kinds.js";
 import { showsGhost } from "../preferences.js";
+import { useScreenKeys } from "../stage/screen-keys.js";
 import { Confirm } from "../ui/dialog.js";
-import { useHotkeys } from "../ui/hooks.js";
-import { listed } from "../words.js";
-import { leaveRoom, restartTimeTrial } from "./current-room.js";
+import { listed, titleOf } from "../words.js";
+import { leaveRoom } from "./current-room.js";
 import { ownColor, spectatorsOf } from "./members.js";
+import { useRestart } from "./time-trial.js";
 
 /** Beyond this round trip, the usual grace no longer covers the way to the server. */
 const SLOW_PING_MS = 300;
 
 export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boolean }): JSX.Element {
   const [question, setQuestion] = useState<"end" | "leave">();
-  const hasGhost = useCell(showsGhost);
-  const { solo } = match.state;
+  const hasGhost = useStore(showsGhost);
+  const { solo, map } = match.state;
   const isOn = match.phase !== "finished";
   const plays = ownColor(match) !== undefined;
-  const restart = solo && plays ? () => void restartTimeTrial(match) : undefined;
+  const restart = useRestart(match);
   const close = (): void => setQuestion(undefined);
-  useHotkeys({ KeyU: restart });
+  const cap = useScreenKeys(kindOf(map), { restart: solo && plays ? restart : undefined });
   return (
-    <div class="tools">
-      <Spectators match={match} />
-      <Ping match={match} />
-      {hasRecord && (
-        <BarButton label="Ghost" icon={<Ghost />} pressed={hasGhost} onUse={() => showsGhost.set(!hasGhost)} />
-      )}
-      {restart && <BarButton label="Start over" hotkey="U" icon={<RotateCcw />} onUse={restart} />}
-      {isOn && !solo && match.me?.host && (
-        <BarButton label="End match" icon={<OctagonX />} onUse={() => setQuestion("end")} />
-      )}
-      <BarButton label="Leave" icon={<LogOut />} onUse={() => (isOn && plays ? setQuestion("leave") : leaveRoom())} />
+    <>
+      <Tools title={titleOf(map)}>
+        {hasRecord && (
+          <BarButton label="Ghost" icon={<Ghost />} pressed={hasGhost} onUse={() => showsGhost.set(!hasGhost)} />
+        )}
+        {solo && plays && <BarButton label="Start over" cap={cap("restart")} icon={<RotateCcw />} onUse={restart} />}
+        {isOn && !solo && match.me?.host && (
+          <BarButton label="End match" icon={<OctagonX />} onUse={() => setQuestion("end")} />
+        )}
+        <BarButton label="Leave" icon={<LogOut />} onUse={() => (isOn && plays ? setQuestion("leave") : leaveRoom())} />
+        <span class="gauges">
+          <Spectators match={match} />
+          <Ping match={match} />
+        </span>
+      </Tools>
       {isOn && question === "end" && (
         <Confirm question="End the match?" answer="End it" onConfirm={() => match.end()} onClose={close}>
           Every color nukes, and the scores stand as they are.
@@ -45,7 +52,7 @@ export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boole
           You give up your seat for good.
         </Confirm>
       )}
-    </div>
+    </>
   );
 }
 

@@ -1,22 +1,21 @@
+import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Course, Match } from "../../sdk/index.js";
-import { useCell } from "../cell.js";
 import { Arena } from "../hud/arena.js";
 import { RaceClock } from "../hud/race-clock.js";
 import { Scoreboard } from "../hud/scoreboard.js";
 import { showsGhost } from "../preferences.js";
 import { api } from "../server.js";
 import { matchEvents, Stage } from "../stage/index.js";
-import { useTitle } from "../ui/hooks.js";
-import { titleOf } from "../words.js";
+import { exactTime, titleOf } from "../words.js";
 import { Chat } from "./chat.js";
 import { ConnectionNotice } from "./connection-notice.js";
 import { Hint } from "./hint.js";
 import { ownColor, teamsOf } from "./members.js";
 import { RaceTools } from "./race-tools.js";
 import { Results } from "./results.js";
-import { Solved, useRecordRun } from "./time-trial.js";
+import { Solved, TrialNote, useRecordRun } from "./time-trial.js";
 
 /** A room from its countdown to its standings. */
 export function Race({ match }: { match: Match }): JSX.Element {
@@ -24,7 +23,7 @@ export function Race({ match }: { match: Match }): JSX.Element {
   const { kind, hash } = state.map;
   const color = ownColor(match);
   const record = useRecordRun(match);
-  const ghost = useCell(showsGhost) ? record?.timeline : undefined;
+  const ghost = useStore(showsGhost) ? record?.timeline : undefined;
   const away = teamsOf(match).filter(({ members }) => members.every(({ player }) => !player.connected));
   const shownTick = useRef(0);
   const predict = (): Course | undefined => {
@@ -32,16 +31,15 @@ export function Race({ match }: { match: Match }): JSX.Element {
     shownTick.current = course?.race.tick ?? 0;
     return course;
   };
-  useTitle(titleOf(state.map));
   const bar = (
     <>
       <Scoreboard course={confirmed} own={color} away={away.map((team) => team.color)} />
-      <RaceClock race={confirmed?.race} recordTicks={record?.ticks} />
+      <RaceClock race={confirmed?.race} soloNote={record ? `Record ${exactTime(record.ticks)}` : "Time trial"} />
       <RaceTools match={match} hasRecord={record !== undefined} />
     </>
   );
   return (
-    <Arena bar={bar}>
+    <Arena title={titleOf(state.map)} bar={bar}>
       <Stage
         api={api}
         map={{ kind, hash }}
@@ -50,13 +48,19 @@ export function Race({ match }: { match: Match }): JSX.Element {
         color={color}
         act={color && !result ? (action) => match.act(action) : undefined}
         events={matchEvents(match)}
+        banner={color && !result && <Hint match={match} color={color} />}
         countdown={phase === "countdown" ? state.countdown : undefined}
       >
-        {color && !result && <Hint match={match} />}
-        {color && !result && <Solved match={match} />}
+        <div class="notes" data-overlay>
+          {color && !result && <Solved match={match} />}
+        </div>
         <Chat match={match} floating />
       </Stage>
-      {result && <Results match={match} result={result} recordTicks={record?.ticks} />}
+      {result && (
+        <Results match={match} result={result}>
+          <TrialNote match={match} result={result} ticksToBeat={record?.ticks} />
+        </Results>
+      )}
       <ConnectionNotice match={match} />
     </Arena>
   );

@@ -1,24 +1,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { defaultBindings, describeCommand, isBindable, type KeyCommand, rebind, type StageKind } from "./keys.js";
+import type { PageKind } from "../kinds.js";
+import { defaultBindings, describeCommand, isBindable, type KeyCommand, rebind } from "./keys.js";
 import type { Preferences, Switch } from "./preferences.js";
 
-const SWITCH_LABELS: Readonly<Record<StageKind, Partial<Record<Switch, string>>>> = {
-  lix: {
-    edgeScrolling: "Scroll when the mouse is at an edge",
-    preferQueuing: "Prefer to give a builder more bricks than to start another",
-    avoidBattingFuses: "Prefer a batter whose fuse is not lit",
-  },
-  party: {},
-};
-
-const MOUSE_HELP: Readonly<Record<StageKind, string>> = {
-  lix: "Pick a skill, then click one of your lix.",
-  party: "Click a tile to walk there, or an enemy to attack it. Shift with a direction attacks that way.",
-};
-
 interface ControlsDialogProps {
-  readonly kind: StageKind;
+  readonly kind: PageKind;
   readonly preferences: Preferences;
   onClose(): void;
 }
@@ -27,6 +14,7 @@ export function ControlsDialog({ kind, preferences, onClose }: ControlsDialogPro
   const dialog = useRef<HTMLDialogElement>(null);
   const [changing, setChanging] = useState<KeyCommand>();
   const bindings = preferences.bindings(kind);
+  const cap = preferences.caps(kind);
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
   function takeKey(event: KeyboardEvent): void {
@@ -41,7 +29,7 @@ export function ControlsDialog({ kind, preferences, onClose }: ControlsDialogPro
     <dialog ref={dialog} class="stage-controls" aria-label="Controls" onClose={onClose} onKeyDown={takeKey}>
       <h2>Controls</h2>
       <p class="dim">
-        {MOUSE_HELP[kind]} Drag to scroll. Zoom with the wheel or a pinch. To change a key, choose it and press another.
+        {kind.mouseHelp} Drag to scroll. Zoom with the wheel or a pinch. To change a key, choose it and press another.
       </p>
       <div class="stage-keys">
         {[...bindings.keys()].map((command) => (
@@ -55,18 +43,17 @@ export function ControlsDialog({ kind, preferences, onClose }: ControlsDialogPro
               setChanging(command);
             }}
           >
-            {describeCommand(kind, command)}{" "}
-            <kbd>{command === changing ? "Press a key" : preferences.cap(kind, command)}</kbd>
+            {describeCommand(kind.keys, command)} <kbd>{command === changing ? "Press a key" : cap(command)}</kbd>
           </button>
         ))}
       </div>
-      {(Object.entries(SWITCH_LABELS[kind]) as [Switch, string][]).map(([name, label]) => (
+      {(Object.entries(kind.switches) as [Switch, string][]).map(([name, label]) => (
         <label key={name}>
           <input type="checkbox" checked={preferences.isOn(name)} onChange={() => preferences.toggle(name)} /> {label}
         </label>
       ))}
       <footer>
-        <button type="button" class="button" onClick={() => preferences.setBindings(kind, defaultBindings(kind))}>
+        <button type="button" class="button" onClick={() => preferences.setBindings(kind, defaultBindings(kind.keys))}>
           Reset keys
         </button>
         <button type="button" class="button primary" onClick={() => dialog.current?.close()}>

@@ -1,10 +1,11 @@
 import { type AnyAction, type AnyEvent, type Color, type Course, NUKE, type OvertimeState } from "../../sdk/index.js";
+import { kindOf } from "../kinds.js";
 import { Camera, type Point } from "./camera.js";
-import { Gestures } from "./gestures.js";
+import { Gestures, type Hold } from "./gestures.js";
 import { Keyboard } from "./keyboard.js";
-import type { KeyCommand } from "./keys.js";
+import { isScreenCommand, type KeyCommand } from "./keys.js";
 import { Minimap } from "./minimap.js";
-import { Preferences } from "./preferences.js";
+import { type Preferences, preferences } from "./preferences.js";
 import type { Frame, Scene, SceneHost } from "./scene.js";
 import { type SoundName, Speaker } from "./sound.js";
 import { type Context2D, Viewport } from "./viewport.js";
@@ -15,6 +16,8 @@ export interface FrameSource {
   course(): Course | undefined;
   /** Its runners are drawn see-through. */
   ghost?(): Course | undefined;
+  /** A move to point out in this frame. */
+  advice?(): AnyAction | undefined;
   /** The color that is played. None for a watcher. */
   readonly color?: Color;
   act?(action: AnyAction): void;
@@ -35,7 +38,6 @@ const WATCHERS_COMMANDS: ReadonlySet<KeyCommand> = new Set([
 /** Runs a stage's frames: it feeds a scene with the course and the player's input, and draws it when it has changed. */
 export class FrameLoop implements SceneHost {
   readonly camera = new Camera();
-  readonly preferences = new Preferences(() => this.refresh());
   readonly minimap: Minimap;
   scene: Scene | undefined;
   frame: Frame | undefined;
@@ -63,23 +65,32 @@ export class FrameLoop implements SceneHost {
     const scrolled = (): void => this.scene?.scrolled?.();
     const pressed = (at: Point): boolean => this.scene?.press(at) ?? false;
     const tapped = (at: Point, byTouch: boolean): void => this.scene?.tap(at, byTouch);
-    this.gestures = new Gestures(canvas, this.camera, { pressed, tapped, scrolled }, signal);
-    this.minimap = new Minimap(this.camera, scrolled);
+    const held = (at: Point): Hold | undefined => this.scene?.hold?.(at);
+    this.gestures = new Gestures(canvas, this.camera, { pressed, tapped, held, scrolled }, signal);
+    this.minimap = new Minimap(this.camera, scrolled, () => this.refresh());
     this.keyboard = new Keyboard(
       canvas,
       {
-        bindings: () => this.preferences.bindings(this.scene?.kind ?? "lix"),
+        bindings: () => (this.scene ? this.preferences.bindings(kindOf(this.scene)) : new Map()),
         takes: (command) => this.takes(command),
         pressed: (command, withShift) => this.command(command, withShift),
-        escaped: () => canvas.closest(".stage")?.querySelector<HTMLElement>("button:enabled")?.focus(),
+        escaped: () => this.escape(),
       },
       signal,
     );
     const resizing = new ResizeObserver(() => this.fitCanvas());
     resizing.observe(canvas);
     signal.addEventListener("abort", () => resizing.disconnect());
+    signal.addEventListener(
+      "abort",
+      preferences.listen(() => this.refresh()),
+    );
     this.fitCanvas();
     this.requestFrame();
+  }
+
+  get preferences(): Preferences {
+    return preferences.get();
   }
 
   get nukeState(): NukeState {
@@ -117,7 +128,7 @@ export class FrameLoop implements SceneHost {
     this.secondsCounted = secondsLeft;
   }
 
-  /** For a watcher. */
+  /** For a watcher, or a player who is out of the race. */
   follow(color: Color): void {
     this.followed = color;
   }
@@ -139,10 +150,15 @@ export class FrameLoop implements SceneHost {
   }
 
   private takes(command: KeyCommand): boolean {
-    if (!this.frame) return false;
+    if (!this.frame || isScreenCommand(command)) return false;
     // The ruler hangs from the mouse. Without one on the stage, Tab moves the focus as it does anywhere.
     if (command === "ruler") return this.frame.pointer !== undefined;
     return this.frame.plays || WATCHERS_COMMANDS.has(command);
+  }
+
+  private escape(): void {
+    if (this.scene?.cancel?.()) this.refresh();
+    else this.canvas.closest(".stage")?.querySelector<HTMLElement>(".stage-panel button:enabled")?.focus();
   }
 
   private pressNuke(): void {
@@ -176,18 +192,25 @@ export class FrameLoop implements SceneHost {
     if (camera.pixelRatio !== devicePixelRatio) this.fitCanvas();
     const elapsedMs = Math.min(FRAME_MS_MAX, now - (this.frame?.now ?? now));
     const frame = this.takeFrame(scene, now);
-    const { course, ghost, team, plays, countingDown, pointer, held } = frame;
+    const { course, ghost, advice, team, plays, countingDown, pointer, held } = frame;
     this.frame = frame;
     if (scene.scrollsFreely) this.scroll(frame, elapsedMs);
     const isLively = scene.advance(frame);
     this.announceOvertime(course);
     const causes = [
-      ...[course, course?.race.tick, ghost?.race.tick, team, plays, countingDown, pointer, held.join()],
+      ...[course, course?.race.tick, ghost?.race.tick, advice, team, plays, countingDown, pointer, held.join()],
       ...[camera.center.x, camera.center.y, camera.zoom, isLively],
     ];
     if (isLively || causes.some((cause, index) => cause !== this.drawn[index])) this.draw(scene);
     this.drawn = causes;
-    const report = JSON.stringify([scene.status, this.nukeState, team, plays, course?.race.setup.teams.length]);
+    const report = JSON.stringify([
+      scene.status,
+      scene.message,
+      this.nukeState,
+      team,
+      plays,
+      course?.race.setup.teams.length,
+    ]);
     if (report !== this.reported) this.panelChanged();
     this.reported = report;
   }
@@ -197,14 +220,18 @@ export class FrameLoop implements SceneHost {
     const ofKind = (course: Course | undefined): Course | undefined =>
       course?.map.kind === scene.kind ? course : undefined;
     const course = ofKind(source.course());
-    const color = source.color ?? this.followed;
+    const own = course && source.color ? course.race.teamOfColor(source.color) : -1;
+    const plays = course !== undefined && own >= 0 && source.act !== undefined && !isLeftToWatch(course, own);
+    if (plays) this.followed = undefined;
+    const color = this.followed ?? source.color;
     const team = course && color ? course.race.teamOfColor(color) : -1;
     const { pointer, secondButtonIsDown } = this.gestures;
     return {
       course,
       ghost: ofKind(source.ghost?.()),
+      advice: source.advice?.(),
       team: Math.max(0, team),
-      plays: team >= 0 && source.color !== undefined && source.act !== undefined,
+      plays,
       countingDown: source.countdown !== undefined,
       now,
       pointer,
@@ -236,4 +263,9 @@ export class FrameLoop implements SceneHost {
     scene.draw(Viewport.of(this.camera, ctx));
     this.minimap.draw(scene);
   }
+}
+
+/** Whether a color has nobody left in a race that its rivals still run. */
+function isLeftToWatch(course: Course, team: number): boolean {
+  return course.race.setup.teams.length > 1 && course.out(team) + course.waiting(team) === 0;
 }

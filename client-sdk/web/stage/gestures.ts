@@ -1,15 +1,24 @@
 import type { Camera, Point } from "./camera.js";
 
+/** Takes over a finger that has rested. */
+export interface Hold {
+  moved(to: Point): void;
+  /** Not `lifted` if the browser or a second finger broke it off. */
+  ended(lifted: boolean): void;
+}
+
 interface GestureListener {
   /** The mouse's main button went down. True if that did something, and so begins no drag. */
   pressed(at: Point): boolean;
   /** A finger or the main button came up without having dragged. */
   tapped(at: Point, byTouch: boolean): void;
+  held(at: Point): Hold | undefined;
   /** The player has moved the view. */
   scrolled(): void;
 }
 
 const DRAG_CSS_PIXELS_MIN = 6;
+const HOLD_MS = 300;
 const EDGE_CSS_PIXELS = 14;
 /** On its way to the panel the mouse crosses an edge, and that must not scroll. */
 const EDGE_DWELL_MS = 180;
@@ -25,6 +34,7 @@ interface Contact {
   /** Where it came down, while it may still be a tap. */
   origin: Point | undefined;
   readonly taps: boolean;
+  hold?: Hold;
 }
 
 const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
@@ -47,7 +57,7 @@ export class Gestures {
     canvas.addEventListener("pointerdown", (event) => this.down(event), { signal });
     canvas.addEventListener("pointermove", (event) => this.move(event), { signal });
     canvas.addEventListener("pointerup", (event) => this.up(event), { signal });
-    canvas.addEventListener("pointercancel", ({ pointerId }) => this.contacts.delete(pointerId), { signal });
+    canvas.addEventListener("pointercancel", ({ pointerId }) => this.end(pointerId)?.hold?.ended(false), { signal });
     canvas.addEventListener("pointerleave", () => this.leave(), { signal });
     canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
     canvas.addEventListener("wheel", (event) => this.wheel(event), { signal, passive: false });
@@ -86,9 +96,27 @@ export class Gestures {
     const at = this.track(event);
     this.canvas.focus({ preventScroll: true });
     if (event.pointerType !== "touch" && event.button === 0 && this.listener.pressed(at)) return;
+    // The second button changes which lix is aimed at, so the map must stay where it is.
+    if (this.secondButtonIsDown) return;
     this.canvas.setPointerCapture(event.pointerId);
-    this.contacts.set(event.pointerId, { at, origin: at, taps: event.button === 0 });
-    if (this.contacts.size > 1) for (const contact of this.contacts.values()) contact.origin = undefined;
+    const contact: Contact = { at, origin: at, taps: event.button === 0 };
+    this.contacts.set(event.pointerId, contact);
+    if (event.pointerType === "touch") setTimeout(() => this.rest(event.pointerId, contact), HOLD_MS);
+    if (this.contacts.size === 1) return;
+    for (const each of this.contacts.values()) {
+      each.hold?.ended(false);
+      Object.assign(each, { origin: undefined, hold: undefined });
+    }
+  }
+
+  private rest(pointerId: number, contact: Contact): void {
+    if (this.contacts.get(pointerId) === contact && contact.origin) contact.hold = this.listener.held(contact.origin);
+  }
+
+  private end(pointerId: number): Contact | undefined {
+    const contact = this.contacts.get(pointerId);
+    this.contacts.delete(pointerId);
+    return contact;
   }
 
   private move(event: PointerEvent): void {
@@ -96,7 +124,8 @@ export class Gestures {
     // A button that goes down while another is held is reported as a move.
     if (event.button === 0 && event.buttons === (MAIN_BUTTON | SECOND_BUTTON)) this.listener.pressed(at);
     const contact = this.contacts.get(event.pointerId);
-    if (!contact || (contact.origin && distance(contact.origin, at) < DRAG_CSS_PIXELS_MIN)) return;
+    contact?.hold?.moved(at);
+    if (!contact || contact.hold || (contact.origin && distance(contact.origin, at) < DRAG_CSS_PIXELS_MIN)) return;
     const other = [...this.contacts.values()].find((each) => each !== contact);
     const share = other ? 0.5 : 1;
     this.camera.scroll((contact.at.x - at.x) * share, (contact.at.y - at.y) * share);
@@ -111,9 +140,9 @@ export class Gestures {
 
   private up(event: PointerEvent): void {
     this.track(event);
-    const contact = this.contacts.get(event.pointerId);
-    this.contacts.delete(event.pointerId);
-    if (contact?.origin && contact.taps) this.listener.tapped(contact.origin, event.pointerType === "touch");
+    const contact = this.end(event.pointerId);
+    if (contact?.hold) contact.hold.ended(true);
+    else if (contact?.origin && contact.taps) this.listener.tapped(contact.origin, event.pointerType === "touch");
   }
 
   /** A wheel zooms and a trackpad pans. Browsers report a pinch as a wheel with Control. */

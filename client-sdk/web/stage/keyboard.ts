@@ -23,7 +23,7 @@ export class Keyboard {
     signal: AbortSignal,
   ) {
     document.addEventListener("keydown", (event) => this.press(event), { signal });
-    document.addEventListener("keyup", ({ code }) => this.down.delete(code), { signal });
+    document.addEventListener("keyup", (event) => this.release(event), { signal });
     window.addEventListener("blur", () => this.down.clear(), { signal });
   }
 
@@ -41,6 +41,12 @@ export class Keyboard {
     if (event.repeat) return;
     this.down.set(event.code, command);
     this.listener.pressed(command, event.shiftKey);
+  }
+
+  private release({ code, target }: KeyboardEvent): void {
+    this.down.delete(code);
+    // An open list swallows the press of Escape that closes it, but not the release.
+    if (code === "Escape" && target instanceof HTMLSelectElement && !target.closest("dialog")) this.canvas.focus();
   }
 
   private isOnStage({ target }: KeyboardEvent): boolean {

@@ -1,5 +1,3 @@
-export type StageKind = "lix" | "party";
-
 /** For each command, its default key by physical position (`KeyboardEvent.code`) and what it does. */
 const VIEW_KEYS = {
   zoomIn: ["Equal", "Zoom in"],
@@ -9,7 +7,24 @@ const VIEW_KEYS = {
   controls: ["F1", "Show the controls"],
 } as const;
 
-const LIX_KEYS = {
+/** The screen around the stage answers these. They stand in the same table, so that no key ever does two things. */
+const SCREEN_KEYS = {
+  restart: ["KeyU", "Start over"],
+  finish: ["End", "Finish a solved time trial"],
+  pause: ["KeyP", "Pause or play"],
+  toStart: ["Home", "To the start"],
+  jumpBack: ["KeyJ", "Back 5 seconds"],
+  stepBack: ["Comma", "Back one tick"],
+  stepAhead: ["Period", "Ahead one tick"],
+  jumpAhead: ["KeyL", "Ahead 5 seconds"],
+  slower: ["BracketLeft", "Slower"],
+  faster: ["BracketRight", "Faster"],
+  undo: ["KeyO", "Undo the last move"],
+  hint: ["KeyI", "Hint"],
+  nextColor: ["KeyN", "Play the next color"],
+} as const;
+
+export const LIX_KEYS = {
   walker: ["KeyD", "Walker"],
   jumper: ["KeyR", "Jumper"],
   runner: ["ShiftLeft", "Runner"],
@@ -34,9 +49,10 @@ const LIX_KEYS = {
   down: ["ArrowDown", "Scroll down"],
   right: ["ArrowRight", "Scroll right"],
   ...VIEW_KEYS,
+  ...SCREEN_KEYS,
 } as const;
 
-const PARTY_KEYS = {
+export const PARTY_KEYS = {
   north: ["KeyW", "Step north"],
   west: ["KeyA", "Step west"],
   south: ["KeyS", "Step south"],
@@ -56,21 +72,26 @@ const PARTY_KEYS = {
   member: ["KeyQ", "Next member"],
   nuke: ["Backspace", "Resign (twice)"],
   ...VIEW_KEYS,
+  ...SCREEN_KEYS,
 } as const;
 
+export type ScreenCommand = keyof typeof SCREEN_KEYS;
 export type KeyCommand = keyof typeof LIX_KEYS | keyof typeof PARTY_KEYS;
 /** The key of each command that a kind of stage has. No two share one. */
 export type Bindings = ReadonlyMap<KeyCommand, string>;
 
-type KeyTable = Partial<Record<KeyCommand, readonly [code: string, label: string]>>;
-const TABLES: Record<StageKind, KeyTable> = { lix: LIX_KEYS, party: PARTY_KEYS };
+export type KeyTable = Partial<Record<KeyCommand, readonly [code: string, label: string]>>;
 
-export function defaultBindings(kind: StageKind): Bindings {
-  return new Map(Object.entries(TABLES[kind]).map(([command, [code]]) => [command as KeyCommand, code]));
+export function defaultBindings(keys: KeyTable): Bindings {
+  return new Map(Object.entries(keys).map(([command, [code]]) => [command as KeyCommand, code]));
 }
 
-export function describeCommand(kind: StageKind, command: KeyCommand): string {
-  return TABLES[kind][command]?.[1] ?? command;
+export function describeCommand(keys: KeyTable, command: KeyCommand): string {
+  return keys[command]?.[1] ?? command;
+}
+
+export function isScreenCommand(command: KeyCommand): command is ScreenCommand {
+  return command in SCREEN_KEYS;
 }
 
 /** Enter chats, Escape backs out, and Control, Alt and Meta belong to the browser. */
@@ -90,11 +111,11 @@ export function rebind(bindings: Bindings, command: KeyCommand, code: string): B
 }
 
 /** The defaults, changed by whatever makes sense in a stored object. */
-export function restoreBindings(kind: StageKind, stored: unknown): Bindings {
+export function restoreBindings(keys: KeyTable, stored: unknown): Bindings {
   return Object.entries(stored ?? {}).reduce(
     (bindings, [command, code]) =>
       typeof code === "string" ? rebind(bindings, command as KeyCommand, code) : bindings,
-    defaultBindings(kind),
+    defaultBindings(keys),
   );
 }
 

@@ -11,10 +11,13 @@ export class Minimap {
   constructor(
     private readonly camera: Camera,
     private readonly scrolled: () => void,
+    /** A new canvas is blank, and in a pause nothing else would have it drawn. */
+    private readonly attached: () => void,
   ) {}
 
   readonly attach = (canvas: HTMLCanvasElement | null): void => {
     this.ctx = canvas?.getContext("2d") ?? undefined;
+    this.attached();
   };
 
   readonly point = (event: PointerEvent): void => {

@@ -38,7 +38,7 @@ export function PanelButton({
       onClick={onPress}
     >
       {children}
-      <span class="stage-tip" aria-hidden="true">
+      <span class="stage-tip" aria-hidden="true" data-overlay>
         <b>{name}</b> {cap && <kbd>{cap}</kbd>}
         {help && <span>{help}</span>}
       </span>

@@ -1,73 +1,117 @@
-import type { ComponentChildren, JSX } from "preact";
+import { useStore } from "@nanostores/preact";
+import type { JSX } from "preact";
+import { isCompact, isTouchScreen } from "../hud/device.js";
+import { kindOf, type PageKind } from "../kinds.js";
 import { COLOR_LOOKS } from "../theme.js";
+import { ControlsDialog } from "./controls-dialog.js";
 import type { FrameLoop } from "./frame-loop.js";
 import { Icon, Portrait } from "./icon.js";
-import { describeCommand, type StageKind } from "./keys.js";
+import { describeCommand } from "./keys.js";
 import { drawBadge } from "./paint.js";
 import { PanelButton } from "./panel-button.js";
+import type { Scene } from "./scene.js";
+import { useKeyCaps } from "./screen-keys.js";
 
-interface PanelProps {
+interface PartProps {
   readonly loop: FrameLoop;
-  readonly kind: StageKind;
+  readonly kind: PageKind;
 }
 
-/** The bar under the map: what both kinds of course have, around the controls of one kind. */
-export function Panel({ loop, kind, children }: PanelProps & { readonly children: ComponentChildren }): JSX.Element {
+/** The bar beside the map: what every kind of course has, around the controls of one kind. */
+export function Panel({ loop }: { readonly loop: FrameLoop | undefined }): JSX.Element {
+  const plays = loop?.frame?.plays ?? false;
+  return (
+    <div class={plays ? "stage-panel" : "stage-panel watching"}>
+      {loop?.scene && <Contents loop={loop} scene={loop.scene} />}
+    </div>
+  );
+}
+
+function Contents({ loop, scene }: { readonly loop: FrameLoop; readonly scene: Scene }): JSX.Element {
+  const kind = kindOf(scene);
+  const { course, team = 0, plays = false } = loop.frame ?? {};
   const { minimap, preferences } = loop;
-  const soundIcon = preferences.isOn("muted") ? "muted" : "sound";
+  const color = course?.race.setup.teams[team].color ?? "garden";
+  const cap = useKeyCaps(kind);
+  const hasMinimap = !useStore(isCompact);
   return (
     <>
-      {children}
-      {loop.frame?.plays ? <NukeButton loop={loop} kind={kind} /> : <FollowChoice loop={loop} />}
-      <div class="stage-minimap">
-        <canvas ref={minimap.attach} aria-label="Minimap" onPointerDown={minimap.point} onPointerMove={minimap.point} />
-      </div>
-      <div class="stage-tools stage-view-tools">
-        {(["zoomIn", "zoomOut", "home", "mute", "controls"] as const).map((command) => (
-          <PanelButton
-            key={command}
-            name={describeCommand(kind, command)}
-            cap={preferences.cap(kind, command)}
-            pressed={command === "mute" ? preferences.isOn("muted") : undefined}
-            onPress={() => loop.command(command)}
-          >
-            <Icon name={command === "mute" ? soundIcon : command} />
-          </PanelButton>
-        ))}
-      </div>
+      <kind.Bar {...{ scene, color, plays, cap }} changed={() => loop.refresh()} />
+      {plays ? <NukeButton loop={loop} kind={kind} /> : <FollowChoice loop={loop} />}
+      {hasMinimap && (
+        <div class="stage-minimap">
+          <canvas
+            ref={minimap.attach}
+            role="img"
+            aria-label="Minimap"
+            onPointerDown={minimap.point}
+            onPointerMove={minimap.point}
+          />
+        </div>
+      )}
+      <ViewButtons loop={loop} kind={kind} />
+      {loop.showsControls && (
+        <ControlsDialog kind={kind} preferences={preferences} onClose={() => loop.command("controls")} />
+      )}
     </>
   );
 }
 
-const NUKES = {
-  lix: { name: "Nuke", done: "Nuked", help: "Press twice to give up: you can assign no more skills." },
-  party: { name: "Resign", done: "Resigned", help: "Press twice to take your party out of the race." },
-};
+/** On a phone a player zooms by a pinch, and finds the sound in the menu. */
+function ViewButtons({ loop, kind }: PartProps): JSX.Element {
+  const cap = useKeyCaps(kind);
+  const [isSmall, hasKeys] = [useStore(isCompact), !useStore(isTouchScreen)];
+  const isMuted = loop.preferences.isOn("muted");
+  const commands = [
+    ...(isSmall && loop.frame?.plays ? [] : (["zoomIn", "zoomOut"] as const)),
+    "home" as const,
+    ...(isSmall ? [] : (["mute"] as const)),
+    ...(isSmall || !hasKeys ? [] : (["controls"] as const)),
+  ];
+  return (
+    <div class="stage-tools stage-view-tools">
+      {commands.map((command) => (
+        <PanelButton
+          key={command}
+          name={describeCommand(kind.keys, command)}
+          cap={cap(command)}
+          pressed={command === "mute" ? isMuted : undefined}
+          onPress={() => loop.command(command)}
+        >
+          <Icon name={command === "mute" ? (isMuted ? "muted" : "sound") : command} />
+        </PanelButton>
+      ))}
+    </div>
+  );
+}
 
-function NukeButton({ loop, kind }: PanelProps): JSX.Element {
-  const { name, done, help } = NUKES[kind];
+function NukeButton({ loop, kind }: PartProps): JSX.Element {
+  const { name, done, help, icon } = kind.nuke;
   const state = loop.nukeState;
+  const cap = useKeyCaps(kind);
   return (
     <PanelButton
       class="stage-nuke"
       name={name}
       help={help}
-      cap={loop.preferences.cap(kind, "nuke")}
+      cap={cap("nuke")}
       pressed={state === "armed"}
       disabled={state === "pressed" || state === "unavailable"}
       onPress={() => loop.command("nuke")}
     >
-      <Icon name={kind === "lix" ? "nuke" : "resign"} />
-      <span class="stage-cap">{{ armed: "Again!", pressed: done, ready: name, unavailable: name }[state]}</span>
+      <Icon name={icon} />
+      <span class="stage-name">{{ armed: "Again!", pressed: done, ready: name, unavailable: name }[state]}</span>
     </PanelButton>
   );
 }
 
-function FollowChoice({ loop }: Pick<PanelProps, "loop">): JSX.Element {
+function FollowChoice({ loop }: Pick<PartProps, "loop">): JSX.Element | null {
   const { course, team: followed } = loop.frame ?? {};
+  const teams = course?.race.setup.teams ?? [];
+  if (teams.length < 2) return null;
   return (
     <fieldset class="stage-tools" aria-label="Whom to follow">
-      {course?.race.setup.teams.map(({ color }, team) => (
+      {teams.map(({ color }, team) => (
         <PanelButton
           key={color}
           name={`Follow ${COLOR_LOOKS[color].label}`}

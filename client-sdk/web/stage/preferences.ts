@@ -1,6 +1,7 @@
-import { type Bindings, type KeyCommand, keyCap, restoreBindings, type StageKind } from "./keys.js";
-
-const STORAGE_KEY = "lixrace.stage.v1";
+import { atom, computed, onMount } from "nanostores";
+import type { PageKind } from "../kinds.js";
+import { kept } from "../preferences.js";
+import { type Bindings, type KeyCommand, keyCap, restoreBindings } from "./keys.js";
 
 const SWITCHES = {
   muted: false,
@@ -11,68 +12,49 @@ const SWITCHES = {
 
 export type Switch = keyof typeof SWITCHES;
 
+type Layout = ReadonlyMap<string, string>;
+
 interface LayoutNavigator {
-  readonly keyboard?: { getLayoutMap(): Promise<ReadonlyMap<string, string>> };
+  readonly keyboard?: { getLayoutMap(): Promise<Layout> };
 }
 
-/** What a player has chosen, kept in the browser. Where storage is blocked, it lasts as long as the stage. */
-export class Preferences {
-  private readonly switches = { ...SWITCHES };
-  private readonly keys: Record<StageKind, Bindings>;
-  private layout: ReadonlyMap<string, string> | undefined;
+/** Each switch by its name, and each kind's keys by the kind's. */
+const stored = kept<Readonly<Record<string, unknown>>>("lixrace.stage.v1", {}, (value) => value instanceof Object);
+const layout = atom<Layout | undefined>(undefined);
 
-  constructor(private readonly changed: () => void) {
-    const stored = readStored();
-    for (const name of Object.keys(SWITCHES) as Switch[]) {
-      if (typeof stored[name] === "boolean") this.switches[name] = stored[name];
-    }
-    this.keys = { lix: restoreBindings("lix", stored.lix), party: restoreBindings("party", stored.party) };
-    (navigator as LayoutNavigator).keyboard?.getLayoutMap().then(
-      (layout) => {
-        this.layout = layout;
-        changed();
-      },
-      () => {},
-    );
-  }
+/** The controls as a player has set them. A change makes new ones. */
+export class Preferences {
+  constructor(
+    private readonly chosen: Readonly<Record<string, unknown>>,
+    private readonly layout: Layout | undefined,
+  ) {}
 
   isOn(name: Switch): boolean {
-    return this.switches[name];
+    const chosen = this.chosen[name];
+    return typeof chosen === "boolean" ? chosen : SWITCHES[name];
   }
 
   toggle(name: Switch): void {
-    this.switches[name] = !this.switches[name];
-    this.save();
+    stored.set({ ...stored.get(), [name]: !this.isOn(name) });
   }
 
-  bindings(kind: StageKind): Bindings {
-    return this.keys[kind];
+  bindings({ name, keys }: PageKind): Bindings {
+    return restoreBindings(keys, this.chosen[name]);
   }
 
-  setBindings(kind: StageKind, bindings: Bindings): void {
-    this.keys[kind] = bindings;
-    this.save();
+  setBindings({ name }: PageKind, bindings: Bindings): void {
+    stored.set({ ...stored.get(), [name]: Object.fromEntries(bindings) });
   }
 
-  cap(kind: StageKind, command: KeyCommand): string {
-    return keyCap(this.keys[kind].get(command) ?? "", this.layout);
-  }
-
-  private save(): void {
-    const keys = { lix: Object.fromEntries(this.keys.lix), party: Object.fromEntries(this.keys.party) };
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify({ ...this.switches, ...keys }));
-    } catch {
-      // Storage is blocked or full. The choice still holds for now.
-    }
-    this.changed();
+  /** What is printed on each command's key. */
+  caps(kind: PageKind): (command: KeyCommand) => string {
+    const bindings = this.bindings(kind);
+    return (command) => keyCap(bindings.get(command) ?? "", this.layout);
   }
 }
 
-function readStored(): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}") };
-  } catch {
-    return {};
-  }
-}
+export const preferences = computed([stored, layout], (chosen, known) => new Preferences(chosen, known));
+
+onMount(layout, () => {
+  (navigator as LayoutNavigator).keyboard?.getLayoutMap().then(layout.set, () => {});
+});

@@ -1,12 +1,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Api } from "../../sdk/index.js";
+import { kindOf } from "../kinds.js";
 import { UNTIL_IT_WORKS, useLoaded } from "../ui/hooks.js";
 import { type Point, wrap } from "./camera.js";
 import type { MapKey } from "./content.js";
-import { sketchLevel } from "./lix/sketch.js";
 import { blankContext } from "./paint.js";
-import { sketchWorld } from "./party/sketch.js";
 import { drawTags, layOutTags, type Sketch } from "./sketch.js";
 import { type Context2D, Viewport } from "./viewport.js";
 
@@ -21,11 +20,7 @@ interface MapPreviewProps {
 export function MapPreview({ api, map, colors }: MapPreviewProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { value: sketch, error } = useLoaded(
-    map.hash,
-    () => (map.kind === "party" ? sketchWorld : sketchLevel)(api, map.hash),
-    UNTIL_IT_WORKS,
-  );
+  const { value: sketch, error } = useLoaded(map.hash, () => kindOf(map).sketch(api, map.hash), UNTIL_IT_WORKS);
   useLayoutEffect(() => {
     const [room, target] = [frame.current, canvas.current];
     if (!sketch || !room || !target) return;

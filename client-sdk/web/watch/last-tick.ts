@@ -16,6 +16,7 @@ function* ticksOf(timeline: Timeline, { inputs, finalTick }: Replay): Generator<
   let pointsBefore = 0;
   for (const race of timeline.playAhead()) {
     yield race.tick;
+    if (race.tick === finalTick) return;
     const points = race.setup.teams.reduce((sum, _, team) => sum + race.points(team), 0);
     if (points > pointsBefore) quietSince = Math.max(quietSince, race.tick);
     pointsBefore = points;

@@ -2,12 +2,12 @@ import { createNanoEvents } from "nanoevents";
 import { type AnyEvent, type Course, TICKS_PER_SECOND } from "../../sdk/index.js";
 import type { Timeline } from "./timeline.js";
 
-const SPEEDS: readonly number[] = [0.25, 0.5, 1, 2, 4, 8];
+export const SPEEDS: readonly number[] = [0.25, 0.5, 1, 2, 4, 8];
 
 /** After a hidden tab or a stall, play goes on from where it was. */
 const FRAME_MS_MAX = 250;
 
-/** Plays a timeline at a pace, for the replay viewer and the playtest. */
+/** Plays a timeline at a pace, for replays, practice and playtests. */
 export class TimelinePlayer {
   isPaused = false;
   speed = 1;

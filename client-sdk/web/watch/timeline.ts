@@ -3,6 +3,7 @@ import {
   type Course,
   type CourseEvent,
   type CourseMap,
+  type Input,
   InputSchedule,
   type Race,
   type Recording,
@@ -52,15 +53,20 @@ export class Timeline {
     }
   }
 
-  /** Adds an input for the next tick. */
-  give(player: number, action: Action): void {
-    this.schedule.add({ tick: this.tick + 1, player, action });
+  /** Every input, the later ones too, in the order of play. */
+  get inputs(): Input[] {
+    return this.schedule.all();
+  }
+
+  /** Adds an input for the next tick, or for a later one. */
+  give(player: number, action: Action, tick: number = this.tick + 1): void {
+    this.schedule.add({ tick, player, action });
     this.dropLaterCheckpoints();
   }
 
   /** Takes back the inputs that a player gave for later ticks. */
-  takeBack(player: number): void {
-    const kept = this.schedule.all().filter((input) => input.player !== player || input.tick <= this.tick);
+  takeBack(player: number, afterTick: number = this.tick): void {
+    const kept = this.inputs.filter((input) => input.player !== player || input.tick <= afterTick);
     this.schedule = new InputSchedule(kept);
     this.dropLaterCheckpoints();
   }

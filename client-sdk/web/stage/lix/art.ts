@@ -25,7 +25,8 @@ async function fetchLevelArt(api: Api, hash: string): Promise<LevelArt> {
   const files = new Set([content.land, ...content.gadgets.map(({ sheet }) => sheet.file)]);
   const loadPicture = async (file: string): Promise<[string, ImageBitmap]> => {
     const blob = await (await fetchContent(api, hash, file)).blob();
-    return [file, await createImageBitmap(blob, { colorSpaceConversion: "none" })]; // TL32
+    // A color profile would shift the exact colors of the tiles (TL32).
+    return [file, await createImageBitmap(blob, { colorSpaceConversion: "none" })];
   };
   return { content, pictures: new Map(await Promise.all([...files].map(loadPicture))) };
 }

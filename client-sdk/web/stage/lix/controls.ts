@@ -1,8 +1,10 @@
 import { type Facing, type LixWorld, SKILLS, type Skill } from "../../../sdk/index.js";
 import type { Point } from "../camera.js";
+import type { Hold } from "../gestures.js";
 import type { KeyCommand } from "../keys.js";
 import type { Frame, SceneHost } from "../scene.js";
-import { type Aim, takeAim } from "./aim.js";
+import { type Aim, aimAtLix, takeAim } from "./aim.js";
+import { CrowdPick } from "./crowd-pick.js";
 
 /** From left to right, as in Lix. */
 export const PANEL_SLOTS = [
@@ -22,8 +24,9 @@ const FINGER_REACH = 2;
 /** The player's side of a Lix race: the skill in hand, the modifiers, and the lix that they point at. */
 export class LixControls {
   slot: Slot | undefined;
-  /** What the last frame showed under the mouse. */
+  /** What the last frame showed under the mouse, or as a resting finger's pick. */
   aim: Aim | undefined;
+  pick: CrowdPick | undefined;
   /** Those switched on in the panel. A key counts only while it is held. */
   private readonly latched = new Set<Modifier>();
   private frame: Frame | undefined;
@@ -55,7 +58,7 @@ export class LixControls {
     this.frame = frame;
     this.world = world;
     if (frame.plays) this.slot ??= PANEL_SLOTS.find((slot) => this.usesLeft(slot) !== 0);
-    this.aim = frame.pointer && this.aimAt(frame.pointer, 1);
+    this.aim = this.pick ? this.aimAtPick(this.pick) : frame.pointer && this.aimAt(frame.pointer, 1);
     this.aimedWith = this.choices;
   }
 
@@ -82,9 +85,43 @@ export class LixControls {
     const shown = hasStayed && !byTouch && this.aimedWith === this.choices ? this.aim : undefined;
     const aim = shown ?? this.aimAt(at, byTouch ? FINGER_REACH : 1);
     if (!aim || !this.frame?.plays) return false;
-    if (aim.assignment) this.host.act(aim.assignment);
-    else this.host.play("refuse");
+    this.assign(aim);
     return true;
+  }
+
+  /** Lets a finger that rests on a crowd go through its lix, and gives the skill to the one that it is lifted from. */
+  pickFrom(at: Point): Hold | undefined {
+    const { frame, world } = this;
+    const first = this.aimAt(at, FINGER_REACH);
+    if (!first || !world || !frame?.plays) return undefined;
+    const pick = new CrowdPick(at, first.lix, world.lixOf(frame.team), this.host.camera);
+    this.pick = pick;
+    return {
+      moved: (to) => pick.slide(to),
+      ended: (lifted) => {
+        const aim = this.aimAtPick(pick);
+        this.pick = undefined;
+        if (lifted && aim) this.assign(aim);
+      },
+    };
+  }
+
+  /** Takes the slot that holds this skill. */
+  choose(skill: Skill): void {
+    this.slot = PANEL_SLOTS.find((slot) => this.skillIn(slot) === skill) ?? this.slot;
+  }
+
+  private assign({ assignment }: Aim): void {
+    if (assignment) this.host.act(assignment);
+    else this.host.play("refuse");
+  }
+
+  private aimAtPick({ number }: CrowdPick): Aim | undefined {
+    const { frame, world } = this;
+    if (!frame || !world || number === undefined) return undefined;
+    const lix = world.lix(frame.team, number);
+    const skill = this.skillIn(this.slot ?? "walker");
+    return lix && aimAtLix(world, frame.team, lix, { skill, facing: this.forcedFacing });
   }
 
   private get choices(): string {

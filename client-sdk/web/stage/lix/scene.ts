@@ -1,5 +1,6 @@
 import {
   type AnyEvent,
+  type Assign,
   type Color,
   type GadgetContent,
   type LixEvent,
@@ -7,8 +8,10 @@ import {
   LixWorld,
 } from "../../../sdk/index.js";
 import { COLOR_LOOKS } from "../../theme.js";
+import { capitalized } from "../../words.js";
 import type { Point } from "../camera.js";
 import { Effects } from "../effects.js";
+import type { Hold } from "../gestures.js";
 import type { KeyCommand } from "../keys.js";
 import { blankContext, drawBadge, drawPointer, lighter } from "../paint.js";
 import type { Frame, Scene, SceneHost } from "../scene.js";
@@ -21,7 +24,7 @@ import { firstZoom, homeOf } from "./first-view.js";
 import { doorOf, drawGadget, keptGadgets } from "./gadgets.js";
 import { Land } from "./land.js";
 import { showEffect, soundOf } from "./reactions.js";
-import { drawAim, drawGrate, drawOwners, drawRuler, FuseSigns } from "./signs.js";
+import { describeLix, drawAim, drawGrate, drawOwners, drawRuler, FuseSigns } from "./signs.js";
 import { LixSprites } from "./sprites.js";
 
 interface LixStatus {
@@ -32,6 +35,7 @@ interface LixStatus {
 }
 
 const GHOST_OPACITY = 0.5;
+const GHOST_DOT = "#ffffffb0";
 const GRATE_DROP_MS = 350;
 const MINIMAP_LAND_AGE_MS_MAX = 500;
 const POINTER_CSS_PIXELS = 75;
@@ -84,7 +88,8 @@ export class LixScene implements Scene {
   }
 
   advance(frame: Frame): boolean {
-    const { course, now } = frame;
+    const { course, advice, now } = frame;
+    const isNewAdvice = advice !== this.frame?.advice;
     const { width, height } = this.art.content;
     const fits = course instanceof LixWorld && course.terrain.width === width && course.terrain.height === height;
     const world = fits ? course : undefined;
@@ -101,10 +106,13 @@ export class LixScene implements Scene {
       this.keepsView = false;
       this.homeColor = this.color;
     }
+    if (isNewAdvice && advice?.type === "assign") this.followAdvice(advice);
     this.controls.advance(frame, world);
     this.exitsClosedAt = world?.race.timeIsUp ? (this.exitsClosedAt ?? now) : undefined;
     const gratesDrop = this.exitsClosedAt !== undefined && now - this.exitsClosedAt < GRATE_DROP_MS;
-    return this.effects.advance(now) || gratesDrop || (frame.countingDown && frame.plays);
+    const isPointing = (frame.countingDown && frame.plays) || advice !== undefined || this.controls.pick !== undefined;
+    const minimapLags = this.smallLand !== undefined && this.smallLand.version !== this.land.version;
+    return this.effects.advance(now) || gratesDrop || isPointing || (minimapLags && this.minimapIsDue);
   }
 
   draw(viewport: Viewport): void {
@@ -127,7 +135,10 @@ export class LixScene implements Scene {
       const hook = frame.pointer ?? { x: camera.screen.width / 2, y: camera.screen.height / 3 };
       drawRuler(viewport, world.terrain, camera.toMap(hook));
     }
-    if (controls.aim) drawAim(viewport, controls.aim);
+    if (frame.advice?.type === "assign") this.pointAtAdvised(viewport, frame.advice, frame.now);
+    const { aim, pick } = controls;
+    if (aim) drawAim(viewport, aim, !pick);
+    if (aim) pick?.drawMagnifier(viewport, aim.lix, describeLix(aim.lix));
   }
 
   drawMinimap(viewport: Viewport): void {
@@ -139,8 +150,10 @@ export class LixScene implements Scene {
       viewport.sign(doorOf(exit), 8, () => drawBadge(ctx, color, 0, -3, 8));
     }
     const dot = 2 * pixelRatio;
-    for (const crowd of this.crowds) {
-      if (crowd.length > 0) ctx.fillStyle = lighter(COLOR_LOOKS[crowd[0].color].fill, 0.2);
+    const { ghosts } = this;
+    for (const crowd of [ghosts, ...this.crowds]) {
+      if (crowd.length > 0)
+        ctx.fillStyle = crowd === ghosts ? GHOST_DOT : lighter(COLOR_LOOKS[crowd[0].color].fill, 0.2);
       for (const { x, y } of crowd)
         ctx.fillRect(Math.round(x * scale - dot / 2), Math.round(y * scale - dot), dot, dot);
     }
@@ -161,6 +174,10 @@ export class LixScene implements Scene {
     if (byTouch) this.controls.assignAt(at, true);
   }
 
+  hold(at: Point): Hold | undefined {
+    return this.controls.pickFrom(at);
+  }
+
   command(command: KeyCommand): void {
     this.controls.command(command);
   }
@@ -174,6 +191,22 @@ export class LixScene implements Scene {
 
   private get color(): Color | undefined {
     return this.world?.race.setup.teams[this.frame?.team ?? 0].color;
+  }
+
+  private get ghosts(): LixState[] {
+    const ghost = this.frame?.ghost;
+    return ghost instanceof LixWorld ? ghost.allLix() : [];
+  }
+
+  /** Shrinking the land is dear, so the minimap takes its changes only now and then. */
+  private get minimapIsDue(): boolean {
+    return (this.frame?.now ?? 0) - (this.smallLand?.drawnAt ?? 0) >= MINIMAP_LAND_AGE_MS_MAX;
+  }
+
+  private followAdvice({ lix: number, skill }: Assign): void {
+    const lix = this.world?.lix(this.frame?.team ?? 0, number);
+    this.controls.choose(skill);
+    if (lix) this.host.camera.centerOn(lix);
   }
 
   private seat(world: LixWorld | undefined): void {
@@ -208,12 +241,9 @@ export class LixScene implements Scene {
   }
 
   private drawLix(viewport: Viewport): void {
-    const ghost = this.frame?.ghost;
-    if (ghost instanceof LixWorld) {
-      viewport.ctx.globalAlpha = GHOST_OPACITY;
-      this.sprites.draw(viewport, ghost.allLix());
-      viewport.ctx.globalAlpha = 1;
-    }
+    viewport.ctx.globalAlpha = GHOST_OPACITY;
+    this.sprites.draw(viewport, this.ghosts);
+    viewport.ctx.globalAlpha = 1;
     for (const crowd of this.crowds) this.sprites.draw(viewport, crowd);
     if (this.controls.aim) this.sprites.draw(viewport, [this.controls.aim.lix]);
     viewport.ctx.imageSmoothingEnabled = true;
@@ -225,18 +255,26 @@ export class LixScene implements Scene {
     const { color, hatches } = world.race.setup.teams[team];
     for (const hatch of this.gadgets) {
       if (hatch.kind !== "hatch" || !hatches.includes(hatch.index)) continue;
-      const door = doorOf(hatch);
-      const above = { x: door.x, y: door.y - 30 };
-      const fromBelow = this.host.camera.toScreen(above).y < POINTER_CSS_PIXELS;
-      viewport.sign(fromBelow ? door : above, 100, (ctx) => drawPointer(ctx, color, "You start here", now, fromBelow));
+      this.pointAt(viewport, doorOf(hatch), color, "You start here", now);
     }
+  }
+
+  private pointAtAdvised(viewport: Viewport, { lix: number, skill }: Assign, now: number): void {
+    const lix = this.world?.lix(this.frame?.team ?? 0, number);
+    if (lix) this.pointAt(viewport, { x: lix.x + 1, y: lix.y + 8 }, lix.color, capitalized(skill), now);
+  }
+
+  /** From above, unless there is no room on the screen. */
+  private pointAt(viewport: Viewport, foot: Point, color: Color, word: string, now: number): void {
+    const above = { x: foot.x, y: foot.y - 30 };
+    const fromBelow = this.host.camera.toScreen(above).y < POINTER_CSS_PIXELS;
+    viewport.sign(fromBelow ? foot : above, 100, (ctx) => drawPointer(ctx, color, word, now, fromBelow));
   }
 
   private shrinkLand({ area, scale, pixelRatio, screen }: Viewport): HTMLCanvasElement {
     const { smallLand, land } = this;
     const now = this.frame?.now ?? 0;
-    const isFresh =
-      smallLand && (smallLand.version === land.version || now - smallLand.drawnAt < MINIMAP_LAND_AGE_MS_MAX);
+    const isFresh = smallLand && (smallLand.version === land.version || !this.minimapIsDue);
     if (isFresh && smallLand.canvas.width === screen.width) return smallLand.canvas;
     const viewport = new Viewport(blankContext(screen.width, screen.height), area, scale, pixelRatio);
     viewport.ctx.fillStyle = backgroundOf(this.art);

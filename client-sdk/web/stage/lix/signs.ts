@@ -91,7 +91,7 @@ function drawFuseStrip(ctx: Context2D): void {
   }
 }
 
-function describeLix({ activity, bricksLeft, queued, canRun, canClimb, canFloat }: LixState): string {
+export function describeLix({ activity, bricksLeft, queued, canRun, canClimb, canFloat }: LixState): string {
   const job = activity === "shrugger2" ? "shrugger" : activity;
   const bricks = job === "builder" || job === "platformer" ? ` ${bricksLeft}${queued > 0 ? ` +${queued}` : ""}` : "";
   const abilities = [canRun && "runs", canClimb && "climbs", canFloat && "floats"].filter(Boolean);
@@ -99,13 +99,13 @@ function describeLix({ activity, bricksLeft, queued, canRun, canClimb, canFloat 
 }
 
 /** Frames the lix that a click would go to, with an arrow for the way that it faces. */
-export function drawAim(viewport: Viewport, { lix, assignment }: Aim): void {
+export function drawAim(viewport: Viewport, { lix, assignment }: Aim, hasCaption: boolean): void {
   const color = assignment ? GOLD : "#b5aacf";
   const zoom = viewport.scale / viewport.pixelRatio;
   viewport.sign({ x: lix.x + 1, y: lix.y - 7 }, 200, (ctx) => {
     const [across, down] = [8 * zoom + 2, 11.5 * zoom + 2];
     drawBrackets(ctx, across, down, color, 2);
-    drawLabel(ctx, describeLix(lix), 0, down + 13, 12, assignment ? PAPER : color);
+    if (hasCaption) drawLabel(ctx, describeLix(lix), 0, down + 13, 12, assignment ? PAPER : color);
     if (lix.facing === "left") ctx.scale(-1, 1);
     placed(ctx, across + 4, 0, 0, 1, () => shape(ctx, "M0-6L8 0L0 6Z", color, INK, 1.5));
   });

@@ -83,7 +83,10 @@ export class PartyControls {
   /** Sends what is due in this frame. */
   advance(shown: ShownParty, held: readonly KeyCommand[], now: number): void {
     const { tick } = shown.course.race;
-    if (tick === this.sentTick || tick + 1 < shown.sight.readyTick) return;
+    if (tick === this.sentTick) return;
+    // A rewind may come back to that tick.
+    this.sentTick = undefined;
+    if (tick + 1 < shown.sight.readyTick) return;
     const command = this.presses.shift()?.(shown) ?? this.repeat(shown, held, now) ?? this.walkOn(shown);
     if (!command) return;
     this.sentTick = tick;
@@ -118,12 +121,14 @@ export class PartyControls {
     this.presses = [...this.presses, decide].slice(-PRESSES_KEPT_MAX);
   }
 
-  /** A tile beyond the edge means to leave on that side. False if no way leads there. */
-  walkTo(clicked: Point, { course, team, sight }: ShownParty): boolean {
+  /** A tile beyond the edge means to leave on that side. Gives the reason if the click leads to nothing. */
+  walkTo(clicked: Point, shown: ShownParty): string | undefined {
+    const { course, team, sight } = shown;
     const tile = nearestTile(sight, clicked);
     const isThere = isAt(tile, actingTile(sight) ?? clicked);
     this.drop();
-    if (!isThere && pathTo(course, team, tile.x, tile.y).length === 0) return false;
+    if (isThere && isAt(tile, clicked)) return this.useOwnTile(shown, tile);
+    if (!isThere && pathTo(course, team, tile.x, tile.y).length === 0) return whyNoWay(sight);
     const outward = DIRECTIONS.find(
       (side) => (clicked.x - tile.x) * STEPS[side].x + (clicked.y - tile.y) * STEPS[side].y > 0,
     );
@@ -133,7 +138,13 @@ export class PartyControls {
     else if (sight.npcs.some((npc) => npc.hostile && isAt(npc, tile)))
       this.destination = { tile, npcCount: sight.npcs.length };
     else this.destination = { tile };
-    return true;
+    return undefined;
+  }
+
+  private useOwnTile({ sight }: ShownParty, tile: Point): string | undefined {
+    const hasUse = [...sight.towns, ...sight.portals, ...sight.vehicles].some((thing) => isAt(thing, tile));
+    if (hasUse) this.queue((shown) => this.commandFor("enter", shown));
+    return hasUse ? undefined : "You are there already.";
   }
 
   /** The one that would work, or else one whose refusal says why not. */
@@ -146,17 +157,18 @@ export class PartyControls {
       return fitting.find((command) => Object.values(command).includes(heading)) ?? fitting[0];
     };
     const facing = DIRECTIONS.indexOf(sight.token?.vehicle?.facing ?? heading);
+    const teleport = sight.teleports.find(({ usesLeft }) => usesLeft > 0) ?? sight.teleports[0];
     switch (key) {
       case "attack":
         return best("attack") ?? { verb: "attack", direction: heading };
       case "enter":
-        return best("enter", "board") ?? { verb: "enter" };
+        return best("enter", "board") ?? (isOnTown(sight) ? { verb: "enter", side: heading } : { verb: "enter" });
       case "leave":
         return { verb: "leave-vehicle" };
       case "turn":
         return { verb: "turn", direction: DIRECTIONS[(facing + 1) % DIRECTIONS.length] };
       case "teleport":
-        return best("teleport") ?? { verb: "teleport", name: sight.teleports[0]?.name ?? "" };
+        return best("teleport") ?? { verb: "teleport", name: teleport?.name ?? "" };
       default:
         return { verb: "wait" };
     }
@@ -182,6 +194,15 @@ export class PartyControls {
     if (command && goesOn && isPossible(shown, command)) this.destination = destination;
     return command;
   }
+}
+
+function isOnTown({ token, towns }: PartySight): boolean {
+  return token !== null && towns.some((town) => isAt(town, token));
+}
+
+function whyNoWay({ token, vehicles }: PartySight): string {
+  if (token?.vehicle) return `The ${token.vehicle.name} cannot get there. To go on foot, leave it first.`;
+  return vehicles.length > 0 ? "No way leads there on foot." : "No way leads there.";
 }
 
 function chase(destination: Destination, { npcs }: PartySight): Destination | undefined {

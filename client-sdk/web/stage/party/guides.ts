@@ -1,5 +1,6 @@
-import { type Command, type PartySight, pathTo } from "../../../sdk/index.js";
+import { type Color, type Command, type PartySight, pathTo } from "../../../sdk/index.js";
 import { COLOR_LOOKS } from "../../theme.js";
+import { listed } from "../../words.js";
 import type { Point } from "../camera.js";
 import { drawBrackets, drawLabel, INK, oval, PAPER } from "../paint.js";
 import type { Viewport } from "../viewport.js";
@@ -70,4 +71,19 @@ export function describeTile(sight: PartySight, { x, y }: Point): string | undef
   if (here(sight.towns)) return undefined;
   if (x < 0 || y < 0 || x >= place.width || y >= place.height) return BEYOND_EDGE[place.kind];
   return here(sight.vehicles)?.name ?? terrains[place.terrain[y * place.width + x]].name;
+}
+
+/** How the race ended for a party, if it has. */
+export function describeEnding(
+  { status, token, exits }: PartySight,
+  color: Color,
+): { text: string; isRefusal: boolean } | undefined {
+  const whose = `${COLOR_LOOKS[color].label}'s party`;
+  if (status === "dead") return { text: `${whose} is dead.`, isRefusal: true };
+  if (status === "resigned") return { text: `${whose} has resigned.`, isRefusal: false };
+  if (status !== "finished") return undefined;
+  const owners = exits.filter(({ x, y }) => x === token?.x && y === token.y).flatMap(({ colors }) => colors);
+  if (owners.includes(color)) return { text: `${whose} has reached its exit.`, isRefusal: false };
+  const rivals = listed(owners.map((owner) => COLOR_LOOKS[owner].label));
+  return { text: `${whose} took the wrong exit, and its points go to ${rivals}.`, isRefusal: true };
 }

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { CONTROL_MODES, type Color, type Command, type ControlMode } from "../../../sdk/index.js";
+import { CONTROL_MODES, type Command, type ControlMode } from "../../../sdk/index.js";
+import type { BarProps } from "../../kinds.js";
 import { Icon, type IconName, Portrait } from "../icon.js";
 import type { KeyCommand } from "../keys.js";
 import { placed } from "../paint.js";
 import { PanelButton } from "../panel-button.js";
-import type { Preferences } from "../preferences.js";
 import { drawMember } from "./creatures.js";
 import type { PartyScene, PartyStatus } from "./scene.js";
 
@@ -28,29 +28,14 @@ const ACTIONS: readonly (readonly [
   ["blink", "Blink", "Takes one member to any free tile of a dungeon room.", ["blink"]],
 ];
 
-interface PartyBarProps {
-  readonly scene: PartyScene;
-  readonly color: Color;
-  readonly plays: boolean;
-  readonly preferences: Preferences;
-}
+type PartProps = BarProps<PartyScene> & { readonly status: PartyStatus };
 
-type PartProps = PartyBarProps & { readonly status: PartyStatus };
-
-export function PartyBar(props: PartyBarProps): JSX.Element | null {
-  const { scene, plays, preferences } = props;
+export function PartyBar(props: BarProps<PartyScene>): JSX.Element | null {
+  const { scene, plays, cap } = props;
   const { status } = scene;
   if (!status) return null;
-  const { message } = status;
   return (
     <>
-      <div class="stage-messages" role="status">
-        {message && (
-          <p key={message.shownAt} class={message.isRefusal ? "stage-refusal" : undefined}>
-            {message.text}
-          </p>
-        )}
-      </div>
       <Members {...props} status={status} />
       <fieldset class="stage-modes" aria-label="Control mode">
         {CONTROL_MODES.map((mode) => (
@@ -58,7 +43,7 @@ export function PartyBar(props: PartyBarProps): JSX.Element | null {
             key={mode}
             name={MODES[mode][0]}
             help={MODES[mode][1]}
-            cap={preferences.cap("party", "mode")}
+            cap={cap("mode")}
             pressed={mode === status.mode}
             disabled={!plays}
             onPress={() => scene.order({ verb: "mode", mode })}
@@ -72,7 +57,7 @@ export function PartyBar(props: PartyBarProps): JSX.Element | null {
   );
 }
 
-function Members({ scene, color, plays, preferences, status }: PartProps): JSX.Element {
+function Members({ scene, color, plays, cap, status }: PartProps): JSX.Element {
   return (
     <fieldset class="stage-members" aria-label="Members">
       {status.members.map(({ name, hp, hpMax, damage, blinks }, member) => (
@@ -82,7 +67,7 @@ function Members({ scene, color, plays, preferences, status }: PartProps): JSX.E
           name={name}
           detail={`${hp} of ${hpMax} hit points`}
           help={`Deals ${damage} damage.${blinks > 0 ? ` Blinks left: ${blinks}.` : ""}`}
-          cap={preferences.cap("party", "member")}
+          cap={cap("member")}
           pressed={member === status.actor}
           disabled={!plays || hp === 0}
           onPress={() => scene.choose(member)}
@@ -104,7 +89,7 @@ function Members({ scene, color, plays, preferences, status }: PartProps): JSX.E
   );
 }
 
-function Actions({ scene, preferences, status }: PartProps): JSX.Element {
+function Actions({ scene, cap, status }: PartProps): JSX.Element {
   const anyBlinks = status.members.some(({ blinks }) => blinks > 0);
   return (
     <fieldset class="stage-actions" aria-label="Actions">
@@ -113,13 +98,13 @@ function Actions({ scene, preferences, status }: PartProps): JSX.Element {
           key={key}
           class={verbs.some((verb) => status.verbs.includes(verb)) ? undefined : "stage-spent"}
           {...{ name, help }}
-          cap={preferences.cap("party", key)}
+          cap={cap(key)}
           pressed={key === "blink" ? status.aimsBlink : undefined}
           onPress={() => scene.command(key)}
         >
           <Icon name={key} />
-          <span>{name}</span>
-          <span class="stage-cap">{preferences.cap("party", key)}</span>
+          <span class="stage-name">{name}</span>
+          <span class="stage-cap stage-key">{cap(key)}</span>
         </PanelButton>
       ))}
       {status.teleports.map(({ name, usesLeft }) => (
@@ -128,11 +113,11 @@ function Actions({ scene, preferences, status }: PartProps): JSX.Element {
           class={usesLeft > 0 && status.verbs.includes("teleport") ? undefined : "stage-spent"}
           name={`Teleport: ${name}`}
           help="Takes the whole party to a fixed place."
-          cap={preferences.cap("party", "teleport")}
+          cap={cap("teleport")}
           onPress={() => scene.order({ verb: "teleport", name })}
         >
           <Icon name="teleport" />
-          <span>{name}</span>
+          <span class="stage-name">{name}</span>
           <span class="stage-cap">{usesLeft} left</span>
         </PanelButton>
       ))}

@@ -11,28 +11,21 @@ import { COLOR_LOOKS } from "../../theme.js";
 import { clamp, type Point } from "../camera.js";
 import { Effects } from "../effects.js";
 import type { KeyCommand } from "../keys.js";
-import { drawBadge, drawLabel, drawPointer, GOLD, INK, oval } from "../paint.js";
-import type { Frame, Scene, SceneHost } from "../scene.js";
+import { drawBadge, drawLabel, drawPointer, GOLD, INK, oval, PAPER } from "../paint.js";
+import type { Frame, Message, Scene, SceneHost } from "../scene.js";
 import type { Viewport } from "../viewport.js";
 import { actingTile, HEADINGS, PartyControls, possibleIn, type ShownParty, STEPS } from "./controls.js";
 import { middleOf } from "./features.js";
 import { areaOf, Ground } from "./ground.js";
-import { describeTile, drawCaption, drawFixtures, drawTileCursor, drawWay } from "./guides.js";
-import { PartySprites } from "./sprites.js";
+import { describeEnding, describeTile, drawCaption, drawFixtures, drawTileCursor, drawWay } from "./guides.js";
+import { GHOST_COLOR, PartySprites } from "./sprites.js";
 import { TILE } from "./tile-art.js";
-
-interface Message {
-  readonly text: string;
-  readonly isRefusal: boolean;
-  readonly shownAt: number;
-}
 
 export interface PartyStatus extends Pick<PartySight, "mode" | "actor" | "teleports"> {
   readonly members: readonly Omit<PartySight["members"][number], "at">[];
   /** Those that would be carried out now. */
   readonly verbs: readonly Command["verb"][];
   readonly aimsBlink: boolean;
-  readonly message: Message | undefined;
 }
 
 const MESSAGE_MS = 4000;
@@ -40,11 +33,6 @@ const ZOOM_RANGE = [1.25, 2.25] as const;
 const CAMERA_LAG_MS = 120;
 /** The outcomes of commands that were carried out. */
 const CARRIED_OUT: readonly OutcomeEvent["code"][] = ["success", "entered-dungeon", "fought-combat"];
-const ENDINGS = {
-  finished: "The party has reached an exit.",
-  dead: "The whole party is dead.",
-  resigned: "The party has resigned.",
-};
 
 /** A party race on the stage. It shows the place where one party is. */
 export class PartyScene implements Scene {
@@ -55,9 +43,11 @@ export class PartyScene implements Scene {
   private readonly sprites = new PartySprites(this.effects);
   private place: { key: string; ground: Ground; thumbnail: HTMLCanvasElement } | undefined;
   private frame: Frame | undefined;
+  /** While it is in the same place. */
+  private ghost: PartySight | undefined;
   private verbs: readonly Command["verb"][] = [];
   private seenTick: number | undefined;
-  private message: Message | undefined;
+  private said: Message | undefined;
   /** The tile that a blink would go to, while the player picks one. */
   private blinkTile: Point | undefined;
   /** Where the party stood when the player moved the view. The camera waits until it moves on. */
@@ -71,10 +61,8 @@ export class PartyScene implements Scene {
 
   get status(): PartyStatus | undefined {
     if (!this.shown) return undefined;
-    const { mode, actor, teleports, members, status } = this.shown.sight;
-    const ending =
-      status === "waiting" || status === "racing" ? undefined : { text: ENDINGS[status], isRefusal: false, shownAt: 0 };
-    const { verbs, blinkTile, message = ending } = this;
+    const { mode, actor, teleports, members } = this.shown.sight;
+    const { verbs, blinkTile } = this;
     return {
       mode,
       actor,
@@ -82,8 +70,13 @@ export class PartyScene implements Scene {
       members: members.map(({ at, ...member }) => member),
       verbs,
       aimsBlink: !!blinkTile,
-      message,
     };
+  }
+
+  /** How the party's race ended outlasts whatever else was said. */
+  get message(): Message | undefined {
+    const ending = this.shown && describeEnding(this.shown.sight, this.color);
+    return ending ? { ...ending, shownAt: 0 } : this.said;
   }
 
   advance(frame: Frame): boolean {
@@ -95,14 +88,10 @@ export class PartyScene implements Scene {
     const shown = isNew || !this.shown ? this.look({ course, team, sight: sightOf(course, team) }) : this.shown;
     const { sight } = shown;
     if (frame.plays && !frame.countingDown) this.controls.advance(shown, this.blinkTile ? [] : frame.held, now);
-    if (this.message && now - this.message.shownAt > MESSAGE_MS) this.message = undefined;
+    if (this.said && !this.blinkTile && now - this.said.shownAt > MESSAGE_MS) this.said = undefined;
     const ghostSight = ghost && isPartyCourse(ghost) ? sightOf(ghost, 0) : undefined;
-    const isWalking = this.sprites.advance(
-      sight,
-      this.color,
-      ghostSight?.place.name === sight.place.name ? ghostSight : undefined,
-      now,
-    );
+    this.ghost = ghostSight?.place.name === sight.place.name ? ghostSight : undefined;
+    const isWalking = this.sprites.advance(sight, this.color, this.ghost, now);
     this.followParty(sight, elapsedMs);
     return this.effects.advance(now) || isWalking || (frame.plays && frame.countingDown);
   }
@@ -118,6 +107,8 @@ export class PartyScene implements Scene {
     if (frame.plays && goal) {
       drawTileCursor(viewport, goal, this.blinkTile ? "#c58bff" : drawWay(viewport, shown, goal) ? GOLD : "#b5aacf");
     }
+    const advised = frame.advice?.type === "command" && targetOf(frame.advice, sight);
+    if (advised) drawTileCursor(viewport, advised, PAPER);
     this.sprites.draw(viewport);
     this.effects.draw(viewport);
     const caption = hovered && describeTile(sight, hovered);
@@ -143,6 +134,8 @@ export class PartyScene implements Scene {
     for (const exit of sight.exits.filter(({ colors }) => colors.includes(this.color))) {
       viewport.sign(middleOf(exit), 8, (ctx) => drawBadge(ctx, this.color, 0, 0, 8));
     }
+    const ghost = this.ghost && actingTile(this.ghost);
+    if (ghost) viewport.sign(middleOf(ghost), 5, (ctx) => oval(ctx, 0, 0, 3, 3, COLOR_LOOKS[GHOST_COLOR].fill, INK));
     for (const rival of sight.rivals) dot(rival, COLOR_LOOKS[rival.color].fill);
     const own = actingTile(sight);
     if (own) dot(own, COLOR_LOOKS[this.color].fill);
@@ -163,8 +156,17 @@ export class PartyScene implements Scene {
   tap(at: Point): void {
     const { shown } = this;
     if (!shown || !this.frame?.plays) return;
+    const refusal = this.blinkTile ? undefined : this.controls.walkTo(this.tileAt(at), shown);
+    if (refusal) this.say(refusal, true);
     if (this.blinkTile) this.blinkTo(this.tileAt(at));
-    else if (!this.controls.walkTo(this.tileAt(at), shown)) this.say("No way leads there.", true);
+  }
+
+  cancel(): boolean {
+    const wasBusy = this.blinkTile !== undefined || this.controls.destination !== undefined;
+    if (this.blinkTile) this.said = undefined;
+    this.blinkTile = undefined;
+    this.controls.drop();
+    return wasBusy;
   }
 
   command(key: KeyCommand, withShift = false): void {
@@ -178,7 +180,7 @@ export class PartyScene implements Scene {
     } else if (key === "blink") {
       this.aimBlink(shown.sight);
     } else {
-      this.blinkTile = undefined;
+      if (blinkTile) this.cancel();
       this.controls.press(key, withShift, shown, frame.now);
     }
   }
@@ -197,7 +199,8 @@ export class PartyScene implements Scene {
     if (event.type === "scored") this.host.play(event.scorers.includes(this.color) ? "score" : "rivalScore");
     if (event.color !== this.color) return;
     if (event.type === "died") this.host.play("death");
-    if (event.type === "scored" && this.sprites.focus) this.effects.sparks(this.sprites.focus, GOLD, 14, 36);
+    if (event.type === "scored" && event.scorers.includes(this.color) && this.sprites.focus)
+      this.effects.sparks(this.sprites.focus, GOLD, 14, 36);
     if (event.type !== "outcome" || event.code === "too-soon") return;
     const isRefusal = !CARRIED_OUT.includes(event.code);
     if (event.command?.verb === "attack" && !isRefusal) this.host.play("hit");
@@ -226,9 +229,8 @@ export class PartyScene implements Scene {
     const { camera } = this.host;
     const ground = new Ground(sight.place, sight.terrains);
     this.place = { key, ground, thumbnail: ground.thumbnail() };
-    this.blinkTile = undefined;
+    this.cancel();
     this.leftAt = undefined;
-    this.controls.drop();
     this.sprites.clear();
     this.effects.clear();
     camera.area = areaOf(sight.place);
@@ -259,22 +261,29 @@ export class PartyScene implements Scene {
 
   private aimBlink(sight: PartySight): void {
     this.blinkTile = canBlink(sight) ? actingTile(sight) : undefined;
-    if (this.blinkTile) this.say("Click a tile to blink there, or steer to it and choose Blink again.", false);
+    if (this.blinkTile) this.say("Choose the tile to blink to. Your own calls it off.", false);
     else this.say("Only a member with a blink left can blink, and only in a dungeon room.", true);
   }
 
   /** A blink to where the member stands, or out of the room, calls it off. */
   private blinkTo({ x, y }: Point): void {
     const from = this.shown && actingTile(this.shown.sight);
-    this.blinkTile = undefined;
-    this.message = undefined;
+    this.cancel();
     if (x >= 0 && y >= 0 && (x !== from?.x || y !== from.y)) this.order({ verb: "blink", x, y });
   }
 
   private say(text: string, isRefusal: boolean): void {
-    this.message = { text, isRefusal, shownAt: performance.now() };
+    this.said = { text, isRefusal, shownAt: performance.now() };
     if (isRefusal) this.host.play("refuse");
   }
+}
+
+/** The tile that a command is aimed at. */
+function targetOf(command: Command, sight: PartySight): Point | undefined {
+  const from = actingTile(sight);
+  if (command.verb === "blink") return command;
+  if (!from || !("direction" in command)) return from;
+  return { x: from.x + STEPS[command.direction].x, y: from.y + STEPS[command.direction].y };
 }
 
 function canBlink({ place, members, actor }: PartySight): boolean {

@@ -35,6 +35,9 @@ const TILES_PER_MS = 1 / 190;
 const STRIDE_FRAME_MS = 45;
 const LEAP_TILES_MIN = 2.5;
 const FOOT_Y = 11;
+/** Pale, with a dark rim: it stands out on grass, water and stone. */
+export const GHOST_COLOR = "grey";
+const GHOST_OPACITY = 0.75;
 const HURT = "#ff7a7a";
 
 /** The parties and creatures in a place. Each glides to the tile that the rules have put it on. */
@@ -61,7 +64,7 @@ export class PartySprites {
     this.now = now;
     this.focusKey = sight.token ? "own" : `own ${sight.actor}`;
     const tokens = [
-      ...(ghost ? ownTokens(ghost, "garden", "ghost").map((token) => ({ ...token, opacity: 0.4 })) : []),
+      ...(ghost ? ghostTokens(ghost) : []),
       ...npcTokens(sight),
       ...sight.rivals.map((rival, index) => rivalToken(sight, rival, index)),
       ...ownTokens(sight, color, "own"),
@@ -166,6 +169,18 @@ function ownTokens({ token, members, actor, status }: PartySight, color: Color, 
     };
     return at ? [{ key: `${key} ${number}`, tile: at, hp, draw }] : [];
   });
+}
+
+function ghostTokens(ghost: PartySight): Token[] {
+  return ownTokens(ghost, GHOST_COLOR, "ghost").map(({ key, tile, draw }, index) => ({
+    key,
+    tile,
+    opacity: GHOST_OPACITY,
+    draw(ctx, gait) {
+      draw(ctx, gait);
+      if (index === 0) drawLabel(ctx, "Record", 0, -22, 8);
+    },
+  }));
 }
 
 function npcTokens({ npcs, token }: PartySight): Token[] {

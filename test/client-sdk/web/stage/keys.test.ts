@@ -1,8 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandOf, defaultBindings, keyCap, rebind, restoreBindings } from "../../../../client-sdk/web/stage/keys.js";
+import {
+  commandOf,
+  defaultBindings,
+  keyCap,
+  LIX_KEYS,
+  PARTY_KEYS,
+  rebind,
+  restoreBindings,
+} from "../../../../client-sdk/web/stage/keys.js";
 
-const defaults = defaultBindings("lix");
+const defaults = defaultBindings(LIX_KEYS);
 
 test("the keys are those that Lix players know", () => {
   expect(Object.fromEntries(defaults)).toMatchObject({
@@ -24,21 +32,24 @@ test.each(["Enter", "NumpadEnter", "Escape", "ControlLeft", "AltRight", "MetaLef
   },
 );
 
-test.each(["lix", "party"] as const)("%s: after any changes no key is shared, and storing loses nothing", (kind) => {
-  const first = defaultBindings(kind);
-  const change = fc.tuple(fc.constantFrom(...first.keys()), fc.constantFrom(...first.values(), "KeyP", "F2"));
-  const property = fc.property(fc.array(change), (changes) => {
-    const bindings = changes.reduce((before, [command, code]) => rebind(before, command, code), first);
-    expect(new Set(bindings.values()).size).toBe(first.size);
-    expect(restoreBindings(kind, JSON.parse(JSON.stringify(Object.fromEntries(bindings))))).toEqual(bindings);
-  });
-  fc.assert(property, { seed: 1 });
-});
+test.each(Object.entries({ lix: LIX_KEYS, party: PARTY_KEYS }))(
+  "%s: after any changes no key is shared, and storing loses nothing",
+  (_, keys) => {
+    const first = defaultBindings(keys);
+    const change = fc.tuple(fc.constantFrom(...first.keys()), fc.constantFrom(...first.values(), "KeyY", "F2"));
+    const property = fc.property(fc.array(change), (changes) => {
+      const bindings = changes.reduce((before, [command, code]) => rebind(before, command, code), first);
+      expect(new Set(bindings.values()).size).toBe(first.size);
+      expect(restoreBindings(keys, JSON.parse(JSON.stringify(Object.fromEntries(bindings))))).toEqual(bindings);
+    });
+    fc.assert(property, { seed: 1 });
+  },
+);
 
 test.each([[null], [7], ["KeyP"], [["KeyP"]], [{ digger: 3, flier: "KeyP", miner: "<b>" }]])(
   "stored %j is ignored",
   (stored) => {
-    expect(restoreBindings("lix", stored)).toEqual(defaults);
+    expect(restoreBindings(LIX_KEYS, stored)).toEqual(defaults);
   },
 );
 

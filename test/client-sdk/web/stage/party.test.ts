@@ -60,7 +60,7 @@ test("walking into an enemy attacks it, and Shift attacks whatever is there", ()
 
 test("a click walks round a wall, and a tile that no way leads to is refused", () => {
   const { click, run, sight } = ride({ places: { w: wilderness(".#.#. ...#.") } });
-  expect([click(4, 0), click(2, 0)]).toEqual([false, true]);
+  expect([click(4, 0), click(2, 0)]).toEqual(["No way leads there.", undefined]);
   run(20);
   expect(sight().token).toMatchObject({ x: 2, y: 0 });
 });

@@ -1,10 +1,10 @@
 import type { Page } from "playwright-core";
 import { vi } from "vitest";
-import { defaultBindings } from "../../../../client-sdk/web/stage/keys.js";
+import { defaultBindings, LIX_KEYS } from "../../../../client-sdk/web/stage/keys.js";
 import { TILE } from "../../../../client-sdk/web/stage/party/tile-art.js";
 import { SKILLS, type Skill } from "../../../../shared/index.js";
 
-// Plays a stage by real mouse and keys. The canvas's `loop` only tells where things are, and scrolls to them.
+// Plays a stage by real mouse and keys. The canvas's `frameLoop` only tells where things are, and scrolls to them.
 
 const until = <T>(condition: () => Promise<T>) => vi.waitUntil(condition, { timeout: 90_000, interval: 20 });
 
@@ -13,7 +13,7 @@ type InPage = any;
 
 /** Runs `read` in the page. It can use nothing from around it but its argument. */
 export function readStage<T, A>(page: Page, read: (loop: InPage, argument: A) => T, argument?: A): Promise<T> {
-  const loop = `document.querySelector(".stage-field canvas")?.loop`;
+  const loop = `document.querySelector(".stage-field canvas")?.frameLoop`;
   return page.evaluate(`(${read})(${loop}, ${JSON.stringify(argument)})`);
 }
 
@@ -40,7 +40,7 @@ export function lixOnScreen(page: Page): Promise<InPage[]> {
 /** Gives a skill to that lix, or to the first that can take it. Returns the number of the lix that was clicked. */
 export async function assignByMouse(page: Page, skill: Skill, lixNumber?: number): Promise<number> {
   await stageReady(page);
-  await page.keyboard.press(defaultBindings("lix").get(skill.endsWith("ploder") ? "ploder" : skill)!);
+  await page.keyboard.press(defaultBindings(LIX_KEYS).get(skill.endsWith("ploder") ? "ploder" : skill)!);
   const usesLeft = () =>
     readStage(page, ({ frame }, index) => frame.course.skillsLeft(frame.team, index), SKILLS.indexOf(skill));
   const before = await usesLeft();
