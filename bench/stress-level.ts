@@ -4,6 +4,7 @@ import { Workspace } from "../server/cli/workspace.js";
 import { checkMap } from "../server/maps/checking.js";
 import { readBytes } from "../server/maps/disk.js";
 import { formatOfKind } from "../server/maps/formats.js";
+import { levelText, tileLine } from "../shared/lix/files/level-writer.js";
 import { LixMap, type LixWorld } from "../shared/lix/index.js";
 import { NO_HANDICAP, PLAYER_COLORS, SeededRandom } from "../shared/race/index.js";
 
@@ -18,20 +19,25 @@ const DIGGING_SKILLS = ["digger", "basher", "miner", "builder", "platformer"] as
 /** Writes a level on which eight colors come out at once and walk for ever, on earth over steel. Returns its id. */
 export function writeStressLevel(folder: string, lixPerColor: number): string {
   const row = (tile: string, step: number, y: number): string[] =>
-    Array.from({ length: WIDTH / step }, (_, index) => `:lixrace/${tile}: ${index * step} ${y}`);
-  const numbers = { INTENDED_NUMBER_OF_PLAYERS: 8, SIZE_X: WIDTH, SIZE_Y: HEIGHT, TORUS_X: 1, SECONDS: 10 };
-  const lines = [
-    "$ENGLISH Stress",
-    ...Object.entries({ ...numbers, INITIAL: lixPerColor, SPAWN_INTERVAL: 1 }).map(
-      ([key, value]) => `#${key} ${value}`,
-    ),
-    ...[...DIGGING_SKILLS, "exploder"].map((skill) => `#${skill.toUpperCase()} -1`),
+    Array.from({ length: WIDTH / step }, (_, index) => tileLine(`lixrace/${tile}`, index * step, y));
+  const settings = {
+    $ENGLISH: "Stress",
+    "#INTENDED_NUMBER_OF_PLAYERS": 8,
+    "#SIZE_X": WIDTH,
+    "#SIZE_Y": HEIGHT,
+    "#TORUS_X": 1,
+    "#SECONDS": 10,
+    "#INITIAL": lixPerColor,
+    "#SPAWN_INTERVAL": 1,
+    ...Object.fromEntries([...DIGGING_SKILLS, "exploder"].map((skill) => [`#${skill.toUpperCase()}`, -1])),
+  };
+  const text = levelText(settings, [
     ...row("meadow/hatch.H", WIDTH / PLAYER_COLORS.length, GROUND_Y - 60),
-    ":lixrace/meadow/exit.G: 128 0",
+    tileLine("lixrace/meadow/exit.G", 128, 0),
     ...row("meadow/ground", GROUND_PIXELS, GROUND_Y),
     ...row("steel/2x2.S", STEEL_PIXELS, GROUND_Y + 96),
-  ];
-  writeFileSync(join(folder, `stress-${lixPerColor}.txt`), `${lines.join("\n")}\n`);
+  ]);
+  writeFileSync(join(folder, `stress-${lixPerColor}.txt`), text);
   return `local/stress-${lixPerColor}`;
 }
 

@@ -26,7 +26,7 @@ const OFF_THE_GROUND = setOf("stunner", "ascender", "faller", "tumbler", "jumper
 const ONLY_TURNING = setOf("walker", "runner", "lander");
 const TURNING_AS_WALKERS = setOf("stunner", "ascender", "shrugger", "shrugger2");
 
-/** IN4 and IN5. */
+/** Carries out an input, unless the rules ignore it (IN4 and IN5). */
 export function applyInput(world: WorldState, { player, action }: Input<LixAction>): void {
   const { race } = world;
   const team = race.teamOfPlayer(player);
@@ -43,7 +43,7 @@ export function applyInput(world: WorldState, { player, action }: Input<LixActio
   }
 }
 
-/** Rows e to h of IN4. */
+/** The lix exists, can take the skill and faces as asked, and a use is left (IN4). */
 export function isAllowed(
   world: WorldState,
   team: number,
@@ -56,7 +56,7 @@ export function isAllowed(
   return facing === undefined || facing === lix.facing;
 }
 
-/** LA1 to LA3. */
+/** How much a lix wants a click with this skill, or `REFUSED` if it cannot take it (LA1 to LA3). */
 export function basePriority(lix: Lix, skill: Skill): number {
   const ability = ABILITY_FLAGS[skill];
   const isPloder = skill === "imploder" || skill === "exploder";
@@ -71,7 +71,7 @@ export function basePriority(lix: Lix, skill: Skill): number {
   return isIn(BRICKLAYERS, lix.activity) ? QUEUING_PRIORITY : REFUSED;
 }
 
-/** LA4 to LA9. */
+/** Gives an ability, lights a fuse, queues bricks or starts a job (LA4 to LA9). */
 function assign(lix: Lix, skill: Skill): void {
   const ability = ABILITY_FLAGS[skill];
   if (ability !== undefined) {

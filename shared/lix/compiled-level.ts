@@ -1,6 +1,7 @@
 import { joinSections, SectionReader } from "./bytes.js";
-import { EARTH, type Level, STEEL } from "./level.js";
-import { Bitmap, packBitmap } from "./terrain/bitmap.js";
+import { GadgetIndex } from "./gadget-index.js";
+import type { Level } from "./level.js";
+import { Bitmap, packTerrain } from "./terrain/bitmap.js";
 import { Grid } from "./terrain/grid.js";
 import { Marks, paintMarks } from "./terrain/marks.js";
 import { Terrain } from "./terrain/terrain.js";
@@ -13,6 +14,7 @@ export interface CompiledLevel {
   readonly level: LevelOutline;
   readonly grid: Grid;
   readonly marks: Marks;
+  readonly gadgets: GadgetIndex;
   readonly firstTerrain: Terrain;
 }
 
@@ -22,8 +24,7 @@ const PACK_VERSION = 1;
 export function packLevel(level: Level): Uint8Array {
   const { terrain, ...outline } = level;
   const grid = new Grid(level);
-  const solid = packBitmap(grid, terrain, EARTH);
-  const steel = packBitmap(grid, terrain, STEEL);
+  const { solid, steel } = packTerrain(grid, terrain);
   const { pageOfChunk, pages } = paintMarks(grid, level);
   const json = new TextEncoder().encode(JSON.stringify(outline));
   return joinSections(PACK_VERSION, [json, solid.indexes, solid.words, steel.indexes, steel.words, pageOfChunk, pages]);
@@ -38,5 +39,5 @@ export function unpackLevel(packed: Uint8Array): CompiledLevel {
     Bitmap.unpack(grid, { indexes: sections.next(Int32Array), words: sections.next(Int32Array) });
   const firstTerrain = new Terrain(nextBitmap(), nextBitmap());
   const marks = new Marks(grid, sections.next(Uint16Array), sections.next(Uint16Array));
-  return { level, grid, marks, firstTerrain };
+  return { level, grid, marks, gadgets: new GadgetIndex(grid, level), firstTerrain };
 }

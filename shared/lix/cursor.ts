@@ -58,7 +58,7 @@ function isAhead(merits: readonly number[], others: readonly number[]): boolean 
   return index >= 0 && merits[index] > others[index];
 }
 
-/** LA10. */
+/** The base priority, with fuses and abilities to break ties (LA10). */
 function priority(lix: Lix, { skill, preferQueuing, avoidBattingFuses }: Cursor): number {
   const base = basePriority(lix, skill);
   if (base === REFUSED) return 1;

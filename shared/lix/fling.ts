@@ -11,7 +11,7 @@ export function addFling(lix: Lix, x: number, y: number, isOwn: boolean): void {
   lix.flingY = signedByte(lix.flingY + y);
 }
 
-/** LX2. */
+/** A healthy lix with a pending fling faces its way and tumbles off at its speed (LX2). */
 export function applyFling(lix: Lix): void {
   if (!lix.has(Flag.flung) || !lix.healthy) return;
   const { flingX, flingY } = lix;

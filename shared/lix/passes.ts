@@ -40,10 +40,14 @@ export const passes = {
 
 const LISTS = Object.values(passes);
 
+/** For some traps or catapults that overlap, a bit for each team that has found them all closed in the present tick. */
+export const usedUp = new Map<Uint16Array, number>();
+
 /** Fills the passes, and clears what each lix has noted in the last tick (LM6). */
 export function fillPasses(world: WorldState): void {
   const { records } = world;
   for (const list of LISTS) list.clear(records.length / STRIDE);
+  if (usedUp.size > 0) usedUp.clear();
   const { places } = passes.everyone;
   let length = 0;
   for (let team = 0; team < world.teamCount; team++) {

@@ -15,6 +15,12 @@ export const MATCH_IDLE_TICKS_MAX = 27_000;
 /** One color ends `solved`, `failed` or in a `timeout`; several end `finished` or in a `timeout`. */
 export type PlaybackEnd = "solved" | "failed" | "finished" | "timeout";
 
+/** The tick at which a verifier gives up on a recording. */
+export function timeoutTick({ lineup, inputs }: Recording): number {
+  const lastInputTick = inputs.reduce((last, { tick }) => Math.max(last, tick), 0);
+  return lastInputTick + (lineup.permutation.length === 1 ? ONE_COLOR_IDLE_TICKS_MAX : MATCH_IDLE_TICKS_MAX);
+}
+
 /** Runs a recording as far as Lix's verifier would. */
 export class Playback {
   readonly world: LixWorld;
@@ -28,8 +34,7 @@ export class Playback {
       ({ tick, action }) => !(isAlone && action.type === "nuke" && tick < FIRST_SOLO_NUKE_TICK),
     );
     this.schedule = new InputSchedule(kept);
-    const lastInputTick = kept.reduce((last, { tick }) => Math.max(last, tick), 0);
-    this.lastTick = lastInputTick + (this.hasOneColor ? ONE_COLOR_IDLE_TICKS_MAX : MATCH_IDLE_TICKS_MAX);
+    this.lastTick = timeoutTick({ lineup, inputs: kept });
   }
 
   get hasOneColor(): boolean {
@@ -38,7 +43,7 @@ export class Playback {
 
   get allAreOutOfLix(): boolean {
     const { world } = this;
-    return world.race.setup.teams.every((_, team) => world.out(team) + world.waiting(team) === 0);
+    return world.race.setup.teams.every((_, team) => world.state.isOutOfLix(team));
   }
 
   /** Undefined while it goes on (VF3, VF4, TK8). */

@@ -60,7 +60,7 @@ export class WorldState {
     this.target = new Lix(this);
   }
 
-  /** SU1 and SU3. */
+  /** Counts are scaled by the handicaps, and a lone color skips the first 45 ticks (SU1 and SU3). */
   static start(compiled: CompiledLevel, setup: RaceSetup): WorldState {
     return WorldState.fresh(compiled, Race.start(setup, setup.teams.length === 1 ? SINGLE_PLAYER_START_TICK : 0));
   }

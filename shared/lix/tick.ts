@@ -21,7 +21,7 @@ const FIRST_SPAWN_TICK = 60;
 /** Keeps a far-off hatch within a record's 16 bits. Its lix are lost in their first tick all the same. */
 const SPAWN_COORDINATE_MAX = 30_000;
 
-/** TK1. */
+/** Inputs, the nuke, spawning, and then every lix in the pass of its activity (TK1). */
 export function runTick(world: WorldState, inputs: readonly Input<LixAction>[]): void {
   world.race.beginTick();
   for (const input of inputs) applyInput(world, input);
@@ -38,7 +38,7 @@ export function runTick(world: WorldState, inputs: readonly Input<LixAction>[]):
   runPeacefulPass(world);
 }
 
-/** TK8. */
+/** No lix is left anywhere, and no trap is still eating (TK8). */
 export function matchIsOver(world: WorldState): boolean {
   for (let team = 0; team < world.teamCount; team++) {
     if (!world.isOutOfLix(team)) return false;
@@ -63,7 +63,7 @@ function runNuke(world: WorldState): void {
   }
 }
 
-/** SP1 to SP6. */
+/** Each color's next lix drops when its time has come, from that color's hatches in turn (SP1 to SP6). */
 function spawn(world: WorldState): void {
   const { counts, race } = world;
   const { level } = world.compiled;
@@ -92,7 +92,7 @@ function withinRecord(coordinate: number): number {
   return Math.max(-SPAWN_COORDINATE_MAX, Math.min(coordinate, SPAWN_COORDINATE_MAX));
 }
 
-/** Step 5. Returns whether any flinger acted. */
+/** Fuses burn, and ploders and batters act (TK2). Returns whether any flinger acted. */
 function runFirstPass(lix: Lix): boolean {
   const { places, length } = passes.fusesAndBatters;
   let flingerActed = false;
@@ -131,7 +131,7 @@ function runPeacefulPass(world: WorldState): void {
   for (let i = 0; i < length; i++) act(world.actor.load(places[i]));
 }
 
-/** LG2. */
+/** One action: the job, then the edges, then the gadgets that the foot has met (LG2). */
 function act(lix: Lix): void {
   if (!lix.takeTurn()) return;
   lix.meetMarks();
@@ -141,7 +141,7 @@ function act(lix: Lix): void {
   lix.store();
 }
 
-/** LG3. */
+/** A floater may sink further below the map than others before it is lost (LG3). */
 function isPastAnEdge({ x, y, activity, grid }: Lix): boolean {
   if (y >= grid.height + 15) return activity !== Activity.floater || y >= grid.height + 23;
   return y <= -2 || x <= -4 || x >= grid.width + 4;

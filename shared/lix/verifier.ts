@@ -23,11 +23,12 @@ interface Milestones {
   all_out_tick: number | null;
 }
 
-export function verifyLix(map: LixMap, recording: Recording<LixAction>): LixVerdict {
+/** Hashing takes longer than playing. Without `hashes`, the columns lack them and the checkpoints. */
+export function verifyLix(map: LixMap, recording: Recording<LixAction>, { hashes = true } = {}): LixVerdict {
   const playback = new Playback(map, recording);
   const { world } = playback;
   const { race } = world;
-  const terrainHasher = new TerrainHasher(world.terrain);
+  const terrainHasher = hashes ? new TerrainHasher(world.terrain) : undefined;
   const checkpoints: string[] = [];
   const milestones: Milestones = { overtime_tick: null, overtime_end_tick: null, all_out_tick: null };
   while (playback.outcome === undefined) {
@@ -35,7 +36,7 @@ export function verifyLix(map: LixMap, recording: Recording<LixAction>): LixVerd
     if (race.overtimeHasBegun) milestones.overtime_tick ??= race.tick;
     if (race.timeIsUp) milestones.overtime_end_tick ??= race.tick;
     if (playback.allAreOutOfLix) milestones.all_out_tick ??= race.tick;
-    if (race.tick % CHECKPOINT_INTERVAL_TICKS === 0) {
+    if (terrainHasher && race.tick % CHECKPOINT_INTERVAL_TICKS === 0) {
       checkpoints.push(`${race.tick}:${stateHash(world)}:${terrainHasher.current()}`);
     }
   }
@@ -43,6 +44,7 @@ export function verifyLix(map: LixMap, recording: Recording<LixAction>): LixVerd
   const { ok, summary, columns } = playback.hasOneColor
     ? judgeProof(race, outcome)
     : judgeMatch(race, outcome, milestones);
+  if (!terrainHasher) return { ok, summary, columns: { ...columns, final_tick: race.tick } };
   const ending = { final_tick: race.tick, final_hash: stateHash(world), final_terrain: terrainHasher.current() };
   return { ok, summary, columns: { ...columns, ...ending, checkpoints } };
 }

@@ -18,7 +18,8 @@ import { LixViewer } from "./viewer.js";
 export class LixWorld implements Course<LixAction, LixEvent> {
   constructor(
     readonly map: LixMap,
-    private readonly state: WorldState,
+    /** For the solver, which rewinds a world in place. */
+    readonly state: WorldState,
   ) {}
 
   get race(): Race {

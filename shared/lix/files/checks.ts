@@ -12,14 +12,16 @@ export function isTooLarge(level: Level): boolean {
 }
 
 /** Reports what would spoil a match on the finished map. */
-export function checkLevel(level: Level, { gadgets, terrain, hasMissingTiles }: Layout, report: Report): void {
+export function checkLevel(level: Level, layout: Layout, report: Report): void {
+  const { gadgets, terrain, hasMissingTiles } = layout;
   const { width, height, hatches, goals } = level;
-  if (hatches.length === 0) {
+  // A hatch or goal whose tile is missing has been reported as that.
+  if (hatches.length === 0 && !layout.lacksTileOfType("H")) {
     const isEmpty = gadgets.length + terrain.length === 0 && !hasMissingTiles;
     const cause = isEmpty ? "the level is empty and has no hatch" : "there is no hatch";
     report.error("no-hatch", undefined, `${cause}; place a tile whose name ends in .H`);
   }
-  if (goals.length === 0) {
+  if (goals.length === 0 && !layout.lacksTileOfType("G")) {
     report.warn("no-goal", undefined, "there is no goal, so nobody can score; place a tile whose name ends in .G");
   }
   if (isTooLarge(level)) {

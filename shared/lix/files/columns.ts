@@ -42,7 +42,7 @@ export function levelColumns(built: BuiltLevel | undefined, hasErrors: boolean):
   };
 }
 
-/** LF34. */
+/** The gravest of the faults by which Lix sorts its levels (LF34). */
 function statusOf({ level, terrainList, gadgets, hasMissingTiles }: BuiltLevel, hasErrors: boolean): string {
   if (hasMissingTiles) return "missing-tiles";
   if (level.hatches.length === 0) return terrainList.length + gadgets.length === 0 ? "empty" : "no-hatch";

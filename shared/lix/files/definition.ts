@@ -42,7 +42,7 @@ const FIRE_REACH_PIXELS = 12;
 const half = (value: number): number => value >> 1;
 const flinger = ({ kind }: Draft): GadgetKind => (kind === "catapult" ? kind : "steam");
 
-/** TL13. */
+/** What each key of a definition does (TL13). */
 const EFFECTS = new Map<string, Effect>(
   Object.entries<Effect>({
     "#TRIGGER_AREA_POSITION_ABSOLUTE_X": ({ x }, anchor) => Object.assign(x, { anchor, centered: false }),
@@ -64,7 +64,7 @@ const EFFECTS = new Map<string, Effect>(
 );
 const KEYS_WITHOUT_NUMBER = ["#FLING_NONPERMANENT", "#FLING_IGNORE_X_ORIENTATION"];
 
-/** TL12. */
+/** The trigger area that each type of gadget has without a definition (TL12). */
 function defaults(suffix: GadgetSuffix, { frameWidth: w, frameHeight: h }: Frames): Draft {
   const from = (anchor: number, size: number): Axis => ({ anchor, size, centered: false });
   const around = (anchor: number, size: number): Axis => ({ anchor, size, centered: true });
@@ -119,7 +119,7 @@ function applyLines(lines: readonly Line[], suffix: GadgetSuffix, frames: Frames
   return finish(draft);
 }
 
-/** TL14, TL15. */
+/** Turns anchors and sizes into the trigger rectangle, and settles the kind (TL14, TL15). */
 function finish({ kind, x, y, openingFrameOrFlingX, flingY, fixedDirection }: Draft): Definition {
   const edge = ({ anchor, size, centered }: Axis): number => (centered ? anchor - half(size) : anchor);
   const height = kind === "fire" ? y.size + FIRE_REACH_PIXELS : y.size;

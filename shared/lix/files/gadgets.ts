@@ -21,7 +21,7 @@ export function listGadgets(placements: readonly GadgetPlacement[], space: Space
   };
 }
 
-/** TL16. */
+/** Lix spawn at the trigger point, on an even column, and 2 pixels further left if they face left (TL16). */
 export function toHatch({ name, tile: { trigger }, x, y, facesLeft }: GadgetPlacement, space: Space): Hatch {
   const spawn = wrapPoint({ x: x + trigger.x - (facesLeft ? 2 : 0), y: y + trigger.y }, space);
   return { tile: name, x, y, spawnX: spawn.x & ~1, spawnY: spawn.y, facesLeft };

@@ -5,7 +5,7 @@ import { type Budget, enforce, LIMITS } from "./limits.js";
 import { quote, type Report } from "./report.js";
 import type { TextSetting } from "./settings.js";
 import type { TileFinder } from "./tile-finder.js";
-import type { GadgetTile, Placement, TerrainTile, TileGroup } from "./tiles.js";
+import type { GadgetTile, Placement, TerrainTile, TileGroup, TileSuffix } from "./tiles.js";
 
 export interface GadgetPlacement extends Point {
   readonly name: string;
@@ -39,7 +39,11 @@ export class Layout {
   }
 
   get hasMissingTiles(): boolean {
-    return this.tiles.hasMissing || this.placesEmptyGroupAsTile;
+    return this.tiles.missingSuffixes.size > 0 || this.placesEmptyGroupAsTile;
+  }
+
+  lacksTileOfType(suffix: TileSuffix): boolean {
+    return this.tiles.missingSuffixes.has(suffix);
   }
 
   private begin({ text: name, line }: TextSetting): void {

@@ -117,7 +117,7 @@ function readTileLine(line: Line, space: Space, report: Report): TileLine {
   return { type: "tile", line: line.number, name, x, y, modifiers: readModifiers(line, report), space };
 }
 
-/** LF20. */
+/** The letters after a position: flip, rotate, dark and no-overwrite (LF20). */
 function readModifiers(line: Line, report: Report): string {
   const written = line.rest();
   if (/^[frdn]*$/.test(written)) return written;

@@ -31,7 +31,7 @@ export class Line {
     return word;
   }
 
-  /** LF6. */
+  /** The text between the colons (LF6). */
   tileName(): string {
     const colon = this.text.indexOf(":", 1);
     this.cursor = colon < 0 ? this.text.length : colon;

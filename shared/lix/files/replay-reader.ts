@@ -87,7 +87,7 @@ function readMapPath(line: Line, report: Report): string | undefined {
   return path.replaceAll("\\", "/") || undefined;
 }
 
-/** RP11 to RP13. */
+/** A `!` line: tick, player, action and lix. One that names no skill is dropped (RP11 to RP13). */
 function readInput(line: Line, report: Report): Input<LixAction> | undefined {
   line.skipSeparators();
   const tick = readNumber(line, "the tick", report);
@@ -98,7 +98,7 @@ function readInput(line: Line, report: Report): Input<LixAction> | undefined {
   return { tick, player, action };
 }
 
-/** RP12. */
+/** The verb stands before the first `=`, and the skill after it (RP12). */
 function splitAction(field: string): { written: string; verb: string; skillName: string; skill?: Skill } {
   const [written, skillName = ""] = field.split("=", 2);
   return { written, verb: written.toUpperCase(), skillName, skill: SKILL_BY_FILE_NAME.get(skillName.toUpperCase()) };

@@ -1,24 +1,40 @@
-import type { Input } from "../../race/course.js";
+import { type Input, NUKE } from "../../race/course.js";
 import { compareFractions, ONE } from "../../race/fraction.js";
 import type { LineupPlayer } from "../../race/lineup.js";
 import { byOrderOfPlay, type Recording } from "../../race/recording.js";
 import type { LixAction } from "../actions.js";
-import { groupNameIn } from "./groups.js";
+import { timeoutTick } from "../playback.js";
 import { skillFileName } from "./keys.js";
-import { parseLevel, type Statement, type TileLine } from "./level-text.js";
+import { parseLevel } from "./level-text.js";
+import { fileText, levelLines } from "./level-writer.js";
 import { plainText } from "./lines.js";
 import { HANDICAP_KEYS, replayName } from "./replay-players.js";
 import { Report } from "./report.js";
-import { type TileIndex, withoutExtraSlashes } from "./tile-index.js";
+import type { TileIndex } from "./tile-index.js";
 
 const LIX_VERSION = "0.10.33";
 
-/** A replay in the order and form that Lix writes, with the level inside and no pointer (RP25 to RP27). */
-export function writeReplay(levelFile: Uint8Array, tiles: TileIndex, recording: Recording<LixAction>): Uint8Array {
+export interface ReplayExtras {
+  /** The tick in which the match ended. */
+  readonly finalTick?: number;
+  /** The level's path below Lix's `levels`, without which Lix's own verifier plays nothing (RP23). */
+  readonly mapPath?: string;
+  /** Lines for the end of the file, which Lix skips (RP28). */
+  readonly comments?: readonly string[];
+}
+
+/** A replay in the order and form that Lix writes, with the level inside (RP25 to RP27). */
+export function writeReplay(
+  levelFile: Uint8Array,
+  tiles: TileIndex,
+  recording: Recording<LixAction>,
+  { finalTick = 0, mapPath, comments = [] }: ReplayExtras = {},
+): Uint8Array {
   const { statements } = parseLevel(levelFile, new Report("level"));
   const { players, permutation } = recording.lineup;
   const built = statements.findLast((statement) => statement.type === "text" && statement.key === "$BUILT");
   const header = [
+    ...(mapPath === undefined ? [] : [`$FILENAME ${plainText(mapPath)}`]),
     ...(built?.type === "text" ? [`$LEVEL_BUILT_REQUIRED ${plainText(built.text)}`] : []),
     `$GAME_VERSION_REQUIRED ${LIX_VERSION}`,
   ];
@@ -26,10 +42,14 @@ export function writeReplay(levelFile: Uint8Array, tiles: TileIndex, recording: 
     ...players.toSorted((a, b) => a.number - b.number).flatMap(playerLines),
     ...(players.length > 1 ? [`$PERMUTATION ${permutation.join(" ")}`] : []),
   ];
-  const inputs = recording.inputs.toSorted(byOrderOfPlay).map(inputLine);
-  const sections = [header, lineup, inputs, levelLines(statements, tiles)].filter((lines) => lines.length > 0);
-  const text = sections.map((lines) => lines.map((line) => `${line.trimEnd()}\n`).join("")).join("\n");
-  return new TextEncoder().encode(text);
+  const inputs = recording.inputs.toSorted(byOrderOfPlay);
+  // The format has no final tick. An input after the end changes nothing, and keeps a verifier from giving up early.
+  if (finalTick >= timeoutTick(recording))
+    inputs.push({ tick: finalTick + 1, player: players[0].number, action: NUKE });
+  const notes = comments.map((comment) => `// ${plainText(comment)}`);
+  return new TextEncoder().encode(
+    fileText([header, lineup, inputs.map(inputLine), levelLines(statements, tiles), notes]),
+  );
 }
 
 function playerLines({ number, color, name, handicap }: LineupPlayer): string[] {
@@ -46,34 +66,4 @@ function inputLine({ tick, player, action }: Input<LixAction>): string {
   if (action.type === "nuke") return `! ${tick} ${player} NUKE 0`;
   const verb = action.facing ? `ASSIGN_${action.facing.toUpperCase()}` : "ASSIGN";
   return `! ${tick} ${player} ${verb}=${skillFileName(action.skill)} ${action.lix}`;
-}
-
-/** The level as we read it, in the one spelling that Lix reads the same way. */
-function levelLines(statements: readonly Statement[], tiles: TileIndex): string[] {
-  const groupNames = new Set<string | undefined>();
-  let openGroup = "";
-  return statements.map((statement) => {
-    if (statement.type === "tile") {
-      return `:${exactName(statement, tiles, groupNames)}: ${statement.x} ${statement.y} ${statement.modifiers}`;
-    }
-    if (statement.type === "number") return `${statement.key} ${statement.value}`;
-    if (statement.key === "$BEGIN_TILE_GROUP") {
-      openGroup = statement.text;
-      return `${statement.key} ${openGroup}`;
-    }
-    if (statement.key === "$END_TILE_GROUP") {
-      groupNames.add(openGroup);
-      openGroup = "";
-    }
-    return `${statement.key} ${plainText(statement.text)}`;
-  });
-}
-
-function exactName({ name }: TileLine, tiles: TileIndex, groupNames: ReadonlySet<string | undefined>): string {
-  const meansGroup = (text: string): boolean => text.startsWith("Group-") || groupNames.has(groupNameIn(text));
-  let exact = meansGroup(name) ? undefined : tiles.find(name)[0]?.name;
-  if (exact === undefined || exact === withoutExtraSlashes(name)) return name;
-  // The new spelling could happen to mean a group (LF27). A leading slash changes nothing else.
-  while (meansGroup(exact)) exact = `/${exact}`;
-  return exact;
 }

@@ -51,7 +51,8 @@ export class SettingsReader {
     if (skill === "imploder" || skill === "exploder") this.ploder = skill;
     if (skill) this.skills.set(skill, setting);
     else if (setting.key !== "#RATE") this.numbers.set(setting.key, setting);
-    else this.numbers.set("#SPAWN_INTERVAL", { ...setting, value: 4 + Math.trunc((99 - setting.value) / 2) }); // LF12
+    // The old release rate stands for a spawn interval (LF12).
+    else this.numbers.set("#SPAWN_INTERVAL", { ...setting, value: 4 + Math.trunc((99 - setting.value) / 2) });
   }
 
   /** As far as the lines up to now say (LF24). */

@@ -20,8 +20,8 @@ export interface FoundTile {
 
 /** Looks up the tiles of one level, and reports what is wrong with each at its first use. */
 export class TileFinder {
-  /** Whether a placement was dropped for want of its tile (LF31). */
-  hasMissing = false;
+  /** The types of the tiles for want of which a placement was dropped (LF31). */
+  readonly missingSuffixes = new Set<string>();
   private readonly index: TileIndex;
   private readonly byWrittenName = new Map<string, FoundTile | undefined>();
   private readonly byPaths = new Map<TilePaths, FoundTile | undefined>();
@@ -39,7 +39,7 @@ export class TileFinder {
       this.byWrittenName.set(name, this.lookUp(name, line));
     }
     const found = this.byWrittenName.get(name);
-    this.hasMissing ||= !found;
+    if (!found) this.missingSuffixes.add(typeSuffix(name.trim().toUpperCase()));
     return found;
   }
 

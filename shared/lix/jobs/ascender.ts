@@ -18,7 +18,7 @@ export function becomeAscender(lix: Lix): void {
   becomeFaller(lix);
 }
 
-/** ASC2. */
+/** Rises 2 pixels a tick, and then walks (ASC2). */
 export function ascend(lix: Lix): void {
   if (lix.frame === LAST_FRAME) {
     becomeWalker(lix);

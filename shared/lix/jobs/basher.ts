@@ -4,7 +4,7 @@ import { ROUND_BASH, SQUARE_BASH } from "../terrain/shapes.js";
 import { becomeFaller } from "./faller.js";
 import { becomeWalker } from "./walker.js";
 
-/** BAS1. */
+/** A basher begins in frame 2 (BAS1). */
 export function becomeBasher(lix: Lix): void {
   lix.become(Activity.basher, 2);
 }
@@ -34,7 +34,7 @@ function isThrough(lix: Lix): boolean {
   return solidCells < 15;
 }
 
-/** BAS4. */
+/** The last swing of a tunnel is square and the others are round (BAS4). */
 function swing(lix: Lix): void {
   const shape = isThrough(lix) && !lix.anySolid(16, -16, 1) ? SQUARE_BASH : ROUND_BASH;
   lix.emitRemoval(shape);

@@ -13,7 +13,7 @@ export function isAboutToStrike(lix: Lix): boolean {
   return lix.activity === Activity.batter && lix.frame === 2;
 }
 
-/** BAT1. */
+/** Strikes once, and walks on (BAT1). */
 export function bat(lix: Lix): void {
   if (!lix.grounded) {
     becomeFaller(lix);
@@ -25,7 +25,7 @@ export function bat(lix: Lix): void {
   }
 }
 
-/** BAT2 and BAT3. */
+/** Flings a healthy lix within reach. Batters of one color do not fling one another in turn (BAT2 and BAT3). */
 function hit(lix: Lix, other: Lix): boolean {
   if (!other.healthy || !reaches(lix, other)) return false;
   const isOwn = other.team === lix.team;

@@ -19,7 +19,7 @@ export function block(lix: Lix): void {
   }
 }
 
-/** BLO2 and BLO3. */
+/** A lix in the field that heads for the blocker turns, at most once a tick (BLO2 and BLO3). */
 function holdBack({ x, y, grid }: Lix, other: Lix): boolean {
   const u = grid.distanceX(other.x, x);
   const v = grid.distanceY(other.y, y);

@@ -5,7 +5,7 @@ import { BRICK } from "../terrain/shapes.js";
 import { BRICKS_PER_SKILL, layBrick, restock } from "./bricks.js";
 import { becomeWalker } from "./walker.js";
 
-/** BUI1. */
+/** A builder begins in frame 6, with a full sack (BUI1). */
 export function becomeBuilder(lix: Lix): void {
   lix.become(Activity.builder, 6);
   lix.bricks = BRICKS_PER_SKILL;
@@ -34,7 +34,7 @@ export function build(lix: Lix): void {
   }
 }
 
-/** BUI3. */
+/** A wall ahead or a ceiling at its head ends the stairs (BUI3). */
 function isStopped(lix: Lix): boolean {
   return (
     (lix.solid(2, 1) && lix.solid(2, -2)) ||

@@ -8,7 +8,7 @@ import { becomeWalker } from "./walker.js";
 const CLIMB_PIXELS = [0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 4, 2, 0, 0, 0, 0, 0, 2, 4, 2];
 const HEAD = -16;
 
-/** CLI1. */
+/** An overhang turns the lix back at once, and a low wall is mounted at once (CLI1). */
 export function becomeClimber(lix: Lix): void {
   lix.become(Activity.climber, lix.activity === Activity.jumper ? 0 : 3);
   for (let dy = -8; dy >= -17; dy--) {
@@ -22,7 +22,7 @@ export function becomeClimber(lix: Lix): void {
   }
 }
 
-/** CLI2 to CLI4. */
+/** Climbs pixel by pixel, until it mounts a ledge or falls from a ceiling (CLI2 to CLI4). */
 export function climb(lix: Lix): void {
   lix.advance(19, 4);
   for (let pixels = CLIMB_PIXELS[lix.frame]; pixels > 0; pixels--) {

@@ -12,7 +12,7 @@ export function becomeCuber(lix: Lix): void {
   lix.ahead(2);
 }
 
-/** CUB2. */
+/** The cube grows in four steps, and then the lix is gone (CUB2). */
 export function cube(lix: Lix): void {
   const stage = lix.frame - FIRST_GROWING_FRAME;
   if (stage >= 0) lix.world.queue.add(CUBE_STAGES[stage], lix.x, lix.y, lix.team);

@@ -4,7 +4,7 @@ import { becomeWalker } from "./walker.js";
 
 const SWING_PIXELS = 4;
 
-/** DIG2. */
+/** Swings once in 16 ticks, and falls as soon as its ground is gone (DIG2). */
 export function dig(lix: Lix): void {
   lix.advance(19, 4);
   if (lix.frame === 16) swing(lix);
@@ -34,7 +34,7 @@ function swing(lix: Lix): void {
   }
 }
 
-/** DIG1. */
+/** None of the three cells under it is solid (DIG1). */
 function isOverHole(lix: Lix): boolean {
   return lix.air(-2, 2) && lix.air(0, 2) && lix.air(2, 2);
 }

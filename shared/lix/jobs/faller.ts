@@ -9,7 +9,7 @@ export const SAFE_FALL_PIXELS = 126;
 
 const FLOAT_AFTER_PIXELS = 60;
 
-/** LC4. */
+/** A fall begins at 4 pixels a tick (LC4). */
 export function becomeFaller(lix: Lix, fallen = 0): void {
   lix.become(Activity.faller);
   lix.speedY = 4;
@@ -20,7 +20,7 @@ export function wouldSplat(lix: Lix): boolean {
   return lix.fallen > SAFE_FALL_PIXELS && !lix.has(Flag.canFloat);
 }
 
-/** FAL1, FAL2 and FAL4. */
+/** Speeds up to 8 pixels a tick, until it lands or opens its umbrella (FAL1, FAL2 and FAL4). */
 export function fall(lix: Lix): void {
   const speed = lix.speedY;
   const gap = lix.gap(speed + 1);
@@ -36,7 +36,7 @@ export function fall(lix: Lix): void {
   if (lix.has(Flag.canFloat) && lix.fallen >= FLOAT_AFTER_PIXELS) becomeFloater(lix);
 }
 
-/** FAL3 and LAN1. */
+/** A long fall kills, a short one walks on, and any other takes a moment to land (FAL3 and LAN1). */
 function touchDown(lix: Lix): void {
   if (wouldSplat(lix)) lix.die("splat", Activity.splatter);
   else if (lix.fallen === 0 || lix.frame < 2) becomeWalker(lix);

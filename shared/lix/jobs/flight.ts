@@ -47,7 +47,7 @@ export function fly(lix: Lix): void {
   else if (activity === Activity.jumper) becomeTumbler(lix);
 }
 
-/** FLY2. */
+/** Gravity adds 2 to the speed, then 1, up to 32 (FLY2). */
 export function applyGravity(lix: Lix): void {
   if (lix.speedY <= 12) lix.speedY += 2;
   else if (lix.speedY < 32) lix.speedY++;
@@ -137,7 +137,7 @@ function meetsStep(lix: Lix, cells: number, thick: number): boolean {
   return (lowest & LOW) !== 0 || (lix.has(Flag.canClimb) && (lowest & thick) === 0);
 }
 
-/** FLY5, JUM3 and TUM3. */
+/** On the floor a jumper lands and a tumbler is stunned, unless the fall kills (FLY5, JUM3 and TUM3). */
 function hitFloor(lix: Lix): void {
   while (lix.solid(0, 1)) lix.up(1);
   if (wouldSplat(lix)) lix.die("splat", Activity.splatter, tumblesHeadFirst(lix) ? 10 : 0);
@@ -156,7 +156,7 @@ function hitCeiling(lix: Lix): void {
   if (lix.solid(0, 1)) takeStepBack(lix);
 }
 
-/** JUM4. */
+/** A climber holds on to the wall, and any other jumper bounces off (JUM4). */
 function jumpAgainstWall(lix: Lix): void {
   if (lix.has(Flag.canClimb)) {
     lix.back(2);
@@ -176,7 +176,7 @@ function tumbleAgainstWall(lix: Lix, cells: number, behind: number): boolean {
   return true;
 }
 
-/** FLY8. */
+/** The marks that the last step met do not count, except those where the foot ends up (FLY8). */
 function trimEncounters(lix: Lix): void {
   lix.encounters = noted.encounters;
   lix.meetMarks();

@@ -12,14 +12,14 @@ export function becomeFloater(lix: Lix): void {
   lix.jobFlag = thrown;
 }
 
-/** FLO2. */
+/** Sets its speeds by the frame, and then moves (FLO2). */
 export function float(lix: Lix): void {
   lix.advance(17, 9);
   setSpeeds(lix);
   glide(lix);
 }
 
-/** FLO3. */
+/** The opening umbrella stops the lix, which then sinks at 4 pixels a tick (FLO3). */
 function setSpeeds(lix: Lix): void {
   const { frame, jobFlag: thrown } = lix;
   if (thrown && frame >= 1 && frame <= 3) applyGravity(lix);

@@ -7,7 +7,7 @@ const FIRST_MOVING_FRAME = 7;
 /** The flag of `path` that each moving frame goes by (MIN5). */
 const PATH_FLAG_OF_FRAME = [0, 1, 1, 2, 3];
 
-/** MIN3. */
+/** Notes its path, swings, and steps down the tunnel, in 24 ticks (MIN3). */
 export function mine(lix: Lix): void {
   lix.advance(23, 0);
   const { frame } = lix;
@@ -36,7 +36,7 @@ function swing(lix: Lix): void {
   lix.sunk = 0;
 }
 
-/** MIN5. */
+/** One step ahead and down. Without support there, it falls (MIN5). */
 function move(lix: Lix): void {
   const { frame } = lix;
   const hasPath = ((lix.path >> PATH_FLAG_OF_FRAME[frame - FIRST_MOVING_FRAME]) & 1) !== 0;
@@ -52,7 +52,7 @@ function move(lix: Lix): void {
   if (lix.sunk > 3 || !isSupported) becomeFaller(lix, drop);
 }
 
-/** MIN2. */
+/** Between steps it sinks with the ground, and falls if that is too far (MIN2). */
 function holdOn(lix: Lix, within: number): void {
   const drop = settle(lix, within);
   if (!lix.grounded || lix.sunk > within) becomeFaller(lix, drop);

@@ -4,13 +4,13 @@ import { becomeWalker } from "./walker.js";
 
 // The activities that only play an animation to its end.
 
-/** LAN2. */
+/** Walks on after frame 1 (LAN2). */
 export function land(lix: Lix): void {
   if (lix.frame === 1) becomeWalker(lix);
   else lix.frame++;
 }
 
-/** SHR1. */
+/** Walks on after frame 11 (SHR1). */
 export function shrug(lix: Lix): void {
   if (lix.frame === 11) becomeWalker(lix);
   else lix.frame++;

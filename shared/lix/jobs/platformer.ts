@@ -19,7 +19,7 @@ export function standUp(lix: Lix): void {
   lix.become(Activity.shrugger2, STANDING_UP_FRAME);
 }
 
-/** BRK2 and PLA4. */
+/** Lays a long plank and then short ones, until it has none left or the way is closed (BRK2 and PLA4). */
 export function platform(lix: Lix): void {
   if (lix.has(Flag.turnedByBlocker)) lix.emitAddition(lix.frame === 2 ? LONG_PLANK : SHORT_PLANK);
   const finishesPlank = lix.frame === 25;
@@ -58,7 +58,7 @@ function planNextPlank(lix: Lix): void {
   else if (isClosedFrom(lix, 2, 1)) standUp(lix);
 }
 
-/** PLA3. */
+/** Moves one cell ahead, or stands up if that is closed (PLA3). */
 function shuffle(lix: Lix): void {
   if (isClosed(lix, 2, 1)) standUp(lix);
   else lix.ahead(2);

@@ -11,7 +11,7 @@ export const FUSE_TICKS = 75;
 const BLAST_RADIUS_PIXELS = 58;
 const BLAST_BELOW_FOOT_PIXELS = 4;
 
-/** LA6. */
+/** The lix goes on with what it does while the fuse burns (LA6). */
 export function lightFuse(lix: Lix, ploder: "imploder" | "exploder"): void {
   lix.fuse = 1;
   if (ploder === "exploder") lix.switchOn(Flag.explodes);
@@ -30,13 +30,13 @@ export function burnFuse(lix: Lix): void {
   }
 }
 
-/** EXP1. */
+/** Leaves an egg-shaped hole (EXP1). */
 export function implode(lix: Lix): void {
   lix.world.queue.remove(IMPLOSION, lix.x, lix.y);
   lix.become(Activity.nothing);
 }
 
-/** EXP1. */
+/** Leaves a round hole, and flings the lix nearby (EXP1). */
 export function explode(lix: Lix): void {
   lix.world.queue.remove(EXPLOSION, lix.x, lix.y);
   affectOthers(lix, BLAST_RADIUS_PIXELS + BLAST_BELOW_FOOT_PIXELS, blast);

@@ -43,7 +43,7 @@ function freeFromStep(lix: Lix): void {
   }
 }
 
-/** TUM2. */
+/** The frame follows the slope of the path, a little at a time (TUM2). */
 export function chooseTumblerFrame(lix: Lix): void {
   const slope = Math.trunc((12 * lix.speedY) / Math.max(2, lix.speedX));
   let pose = 0;

@@ -27,13 +27,13 @@ export function isOnItsFeet({ activity, frame }: Lix): boolean {
   return activity === Activity.walker || activity === Activity.runner || activity === Activity.lander;
 }
 
-/** WAL2. */
+/** One stride a tick (WAL2). */
 export function walk(lix: Lix): void {
   lix.advance(10, 3);
   stride(lix);
 }
 
-/** WAL3. */
+/** Two strides a tick, unless the first turns it or ends the run (WAL3). */
 export function run(lix: Lix): void {
   const { dir } = lix;
   lix.advance(6, 1);

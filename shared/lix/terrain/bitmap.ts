@@ -7,6 +7,7 @@ export interface PackedBitmap {
 }
 
 const EMPTY_CHUNK = new Int32Array(CHUNK_SIZE);
+const EACH_BYTE = 0x01010101;
 
 /**
  * One bit for each pixel. It is read in *strips*: 32 rows of a column as one word, with the top row in bit 0.
@@ -69,22 +70,45 @@ function joinWords(upper: number, lower: number, y: number): number {
   return (upper >>> (y & 31)) | ((lower << 1) << (31 - (y & 31)));
 }
 
-/** Sets the bit of each pixel, given row by row, whose value is at least `least`. */
-export function packBitmap(grid: Grid, pixels: Uint8Array, least: number): PackedBitmap {
-  const words = new Int32Array(grid.chunkCount * CHUNK_SIZE);
-  for (let y = 0; y < grid.height; y++) {
-    const firstPixel = y * grid.width;
-    const firstWord = grid.chunkAt(0, y) * CHUNK_SIZE;
-    for (let x = 0; x < grid.width; x++) {
-      if (pixels[firstPixel + x] >= least) words[firstWord + x] |= 1 << (y & 31);
+/** The bitmaps of what is solid and what is steel, from `AIR`, `EARTH` or `STEEL` for each pixel, row by row. */
+export function packTerrain(grid: Grid, pixels: Uint8Array): { solid: PackedBitmap; steel: PackedBitmap } {
+  const { width, height } = grid;
+  const view = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
+  const solid = new Uint8Array(grid.chunkCount * CHUNK_SIZE * 4);
+  const steel = new Uint8Array(solid.length);
+  // A block of 4 columns by 8 rows is gathered in one number, with a byte for each column.
+  for (let top = 0; top < height; top += 8) {
+    const rowCount = Math.min(8, height - top);
+    const firstByte = grid.chunkAt(0, top) * CHUNK_SIZE * 4 + ((top & 31) >> 3);
+    for (let block = 0; block < width; block += 4) {
+      const left = Math.min(block, width - 4);
+      let earthBits = 0;
+      let steelBits = 0;
+      for (let row = 0, at = top * width + left; row < rowCount; row++, at += width) {
+        const four = view.getInt32(at, true);
+        earthBits |= (four & EACH_BYTE) << row;
+        steelBits |= ((four >> 1) & EACH_BYTE) << row;
+      }
+      spreadColumns(earthBits | steelBits, solid, firstByte + 4 * left);
+      spreadColumns(steelBits, steel, firstByte + 4 * left);
     }
   }
+  return { solid: withoutEmptyChunks(solid), steel: withoutEmptyChunks(steel) };
+}
+
+function spreadColumns(bits: number, bytes: Uint8Array, at: number): void {
+  for (let rest = bits, byte = at; rest !== 0; rest >>>= 8, byte += 4) bytes[byte] = rest;
+}
+
+function withoutEmptyChunks(bytes: Uint8Array): PackedBitmap {
+  const words = new Int32Array(bytes.buffer);
   const indexes: number[] = [];
-  for (let chunk = 0; chunk < grid.chunkCount; chunk++) {
-    const start = chunk * CHUNK_SIZE;
-    if (!words.subarray(start, start + CHUNK_SIZE).some((word) => word !== 0)) continue;
+  for (let start = 0; start < words.length; start += CHUNK_SIZE) {
+    let column = 0;
+    while (column < CHUNK_SIZE && words[start + column] === 0) column++;
+    if (column === CHUNK_SIZE) continue;
     words.copyWithin(indexes.length * CHUNK_SIZE, start, start + CHUNK_SIZE);
-    indexes.push(chunk);
+    indexes.push(start / CHUNK_SIZE);
   }
   return { indexes: Int32Array.from(indexes), words: words.subarray(0, indexes.length * CHUNK_SIZE) };
 }

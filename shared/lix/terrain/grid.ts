@@ -73,10 +73,6 @@ export class Grid {
     const offset = this.wrapY(y - start);
     return offset >= 0 && offset < length;
   }
-
-  contains(area: Rectangle, x: number, y: number): boolean {
-    return this.spansX(area.x, area.width, x) && this.spansY(area.y, area.height, y);
-  }
 }
 
 function wrap(position: number, length: number): number {
