@@ -47,3 +47,4 @@ export {
   standings,
   TICKS_PER_SECOND,
 } from "./race/index.js";
+export { searchKey } from "./text/search.js";

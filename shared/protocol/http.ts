@@ -25,6 +25,11 @@ export interface RoomEntry {
   readonly solo: boolean;
   readonly players: number;
   readonly spectators: number;
+  readonly locked?: boolean;
+  /** An organizer keeps its seats for certain players. */
+  readonly reserved?: boolean;
+  /** Only by its code: the tags of the members who have an identity, here or away. */
+  readonly tags?: readonly string[];
 }
 
 /** `GET /api/info`. */
