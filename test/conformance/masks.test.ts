@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import * as shapes from "../../shared/lix/terrain/shapes.js";
-import { CONFORMANCE_DIR, describeWithReference } from "../support/reference.js";
+import { PROJECT_ROOT } from "../support/cli.js";
 
 const bothWays = (name, shape) => ({ [`${name}Right`]: shape.right, [`${name}Left`]: shape.left });
 
@@ -29,8 +29,8 @@ function draw(shape, { left, top, width, height }) {
   return picture.map((row) => Object.values(row).join(""));
 }
 
-describeWithReference("the shapes that lix dig and build", () => {
-  const { masks, additions } = JSON.parse(readFileSync(join(CONFORMANCE_DIR, "../rules/masks.json"), "utf8"));
+describe("the shapes that lix dig and build", () => {
+  const { masks, additions } = JSON.parse(readFileSync(join(PROJECT_ROOT, "docs/rules/masks.json"), "utf8"));
 
   test.each(Object.entries({ ...masks, ...additions }))("%s", (name, mask) => {
     expect(draw(SHAPES[name], mask)).toEqual(mask.rows ?? Array(mask.height).fill("#".repeat(mask.width)));

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { jsonLines, runCli } from "../support/cli.js";
-import { CONFORMANCE_DIR, describeWithReference, LIX_DIR, readTable } from "../support/reference.js";
+import { describeWithReference, LIX_DIR, PROOFS_DIR, RECORDINGS_DIR, readTable } from "../support/reference.js";
 
 const VERIFY_TIMEOUT_MS = 900_000;
 
@@ -11,7 +11,7 @@ const asCell = (value: unknown) => (value === null ? "-" : String(value));
 // The real command plays them, on both cores: the test runner's module loader would slow the physics several times.
 describeWithReference("Lix's recorded games", () => {
   describe.each(["proofs", "matches"])("%s.tsv", (table) => {
-    const folder = join(CONFORMANCE_DIR, table);
+    const folder = table === "proofs" ? PROOFS_DIR : join(RECORDINGS_DIR, table);
     const rows = readTable(`${table}.tsv`);
     const results = new Map();
 

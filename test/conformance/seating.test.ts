@@ -1,8 +1,8 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { type Color, NO_HANDICAP, setUpRace } from "../../shared/race/index.js";
-import { describeWithReference, readTable } from "../support/reference.js";
+import { readTable } from "../support/reference.js";
 
-describeWithReference("seating as Lix does it", () => {
+describe("seating as Lix does it", () => {
   const levels = new Map(readTable("levels.tsv").map((row) => [row.level, row]));
 
   test.each(readTable("seating.tsv"))("$level with $colors", (row) => {

@@ -7,9 +7,9 @@ import { LixMap } from "../../shared/lix/index.js";
 import { traceLix } from "../../shared/lix/trace.js";
 import { loadReferenceLevel } from "../server/maps/lix/support.js";
 import { runCli } from "../support/cli.js";
-import { CONFORMANCE_DIR, describeWithReference, LIX_DIR, readTable } from "../support/reference.js";
+import { describeWithReference, LIX_DIR, RECORDINGS_DIR, readTable } from "../support/reference.js";
 
-const starterFile = (name: string) => join(CONFORMANCE_DIR, "starter", name);
+const starterFile = (name: string) => join(RECORDINGS_DIR, "starter", name);
 const recordedTrace = (row) => gunzipSync(readFileSync(starterFile(row.trace))).toString();
 
 describeWithReference("the starter traces", () => {

@@ -1,13 +1,20 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { describe } from "vitest";
 
-const root = resolve(process.env.LIXRACE_REFERENCE ?? join(import.meta.dirname, "../../../shared"));
+/** The project's own recordings of Lix. */
+export const RECORDINGS_DIR = join(import.meta.dirname, "../recordings");
+
+/** A folder beside the clone, in which several clones can share one copy of what is not in the repository. */
+const beside = (folder: string) => join(import.meta.dirname, "../../../shared", folder);
+const firstThere = (...folders: string[]) => folders.find(existsSync) ?? folders[0];
 
 /** Lix's `levels` and `images`. */
-export const LIX_DIR = join(root, "lix");
-export const CONFORMANCE_DIR = join(root, "conformance");
-export const hasReference = existsSync(LIX_DIR) && existsSync(CONFORMANCE_DIR);
+export const LIX_DIR = firstThere(join(import.meta.dirname, "../../reference/lix"), beside("lix"));
+export const PROOFS_DIR = firstThere(join(RECORDINGS_DIR, "proofs"), beside("conformance/proofs"));
+/** Holds both `proofs` and `matches`. */
+export const CONFORMANCE_DIR = join(PROOFS_DIR, "..");
+export const hasReference = existsSync(LIX_DIR) && existsSync(PROOFS_DIR);
 
 /** A suite that runs if `available`, and otherwise says what it lacks and skips. */
 export function describeNeeding(available: boolean, what: string, name: string, suite: () => void) {
@@ -17,14 +24,14 @@ export function describeNeeding(available: boolean, what: string, name: string, 
 }
 
 export function describeWithReference(name: string, suite: () => void) {
-  describeNeeding(hasReference, `Lix's maps and recordings in ${root}`, name, suite);
+  describeNeeding(hasReference, "Lix's maps and proofs, which `npm run get-reference` fetches", name, suite);
 }
 
-/** The rows of a conformance table, by column name. */
+/** The rows of a table of the recordings, by column name. */
 export function readTable(name: string): Record<string, string>[] {
-  const [header, ...rows] = readFileSync(join(CONFORMANCE_DIR, name), "utf8")
+  const [header, ...rows] = readFileSync(join(RECORDINGS_DIR, name), "utf8")
     .trimEnd()
-    .split("\n")
+    .split(/\r?\n/)
     .map((line) => line.split("\t"));
   return rows.map((cells) => Object.fromEntries(header.map((column, index) => [column, cells[index]])));
 }
