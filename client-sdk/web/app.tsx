@@ -8,9 +8,11 @@ import { FileDrop } from "./maps/file-drop.js";
 import { MapsPage } from "./maps/maps-page.js";
 import { route } from "./navigation.js";
 import { Playtest } from "./practice/playtest.js";
+import { Practice } from "./practice/practice.js";
 import { Room } from "./room/room.js";
 import type { Route } from "./route.js";
 import { fetchServerInfo } from "./server.js";
+import { Skills } from "./skills/skills.js";
 import { Toasts } from "./ui/toasts.js";
 import { Replay } from "./watch/replay.js";
 import { explained } from "./words.js";
@@ -45,6 +47,10 @@ function screenOf({ screen, subject }: Route): JSX.Element {
       return <Replay key={subject} matchId={subject} />;
     case "playtest":
       return <Playtest key={subject} mapId={subject} />;
+    case "practice":
+      return <Practice key={subject} mapId={subject} />;
+    case "skills":
+      return <Skills />;
   }
 }
 

@@ -1,4 +1,4 @@
-const SCREENS = ["home", "room", "maps", "history", "records", "replay", "playtest"] as const;
+const SCREENS = ["home", "room", "maps", "history", "records", "replay", "playtest", "practice", "skills"] as const;
 
 export type Screen = (typeof SCREENS)[number];
 

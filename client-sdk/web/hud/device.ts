@@ -18,3 +18,4 @@ export const isCompact = media("(width < 700px), (height < 480px)");
 export const isTouchScreen = media("(hover: none)");
 /** Too small for the scores and the buttons to share one bar. */
 export const isNarrow = media("(width < 940px), (height < 480px)");
+export const prefersStillness = media("(prefers-reduced-motion: reduce)");

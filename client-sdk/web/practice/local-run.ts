@@ -14,7 +14,12 @@ import { TimelinePlayer } from "../watch/timeline-player.js";
 /** The colors take the starting positions in order, so that an author finds each where it was. */
 function lineupOf(colors: readonly Color[]): Lineup {
   return {
-    players: colors.map((color, number) => ({ number, color, name: COLOR_LOOKS[color].label, handicap: NO_HANDICAP })),
+    players: colors.map((color, number) => ({
+      number,
+      color,
+      name: color === "garden" ? "You" : COLOR_LOOKS[color].label,
+      handicap: NO_HANDICAP,
+    })),
     permutation: colors.map((_, position) => position),
   };
 }

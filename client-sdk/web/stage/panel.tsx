@@ -79,6 +79,7 @@ function ViewButtons({ loop, kind }: PartProps): JSX.Element {
           onPress={() => loop.command(command)}
         >
           <Icon name={command === "mute" ? (isMuted ? "muted" : "sound") : command} />
+          {command === "home" && <span class="stage-label">Find</span>}
         </PanelButton>
       ))}
     </div>

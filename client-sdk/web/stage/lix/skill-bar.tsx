@@ -12,6 +12,8 @@ import { ANIMATIONS } from "./poses.js";
 import type { LixScene } from "./scene.js";
 import { SKILL_CARDS } from "./skill-cards.js";
 
+const MODIFIER_LABELS = { forceLeft: "Left", forceRight: "Right", invert: "Idle", ruler: "Fall" };
+
 function drawSkill(ctx: Context2D, skill: Skill, color: Color): void {
   const { frame } = SKILL_CARDS[skill];
   ctx.translate(skill === "climber" ? 17 : 14, 25);
@@ -65,6 +67,7 @@ export function SkillBar({ scene, color, plays, cap, changed }: BarProps<LixScen
             }}
           >
             <Icon name={modifier} />
+            <span class="stage-label">{MODIFIER_LABELS[modifier]}</span>
           </PanelButton>
         ))}
       </div>
