@@ -42,17 +42,24 @@ async function stop(child: ChildProcess, signal: NodeJS.Signals) {
 }
 
 /** nginx on the shipped files, with their variables filled in as its Docker image does. Only the log's path differs. */
-async function startProxy(folder: string, serverPorts: number[]) {
+export async function startProxy(
+  folder: string,
+  serverPorts: number[],
+  templates = ["servers", "http", "tls"],
+  more = {},
+) {
   const [port, tlsPort] = [await freePort(), await freePort()];
   const variables: Record<string, string> = {
     PROXY_LISTEN: `127.0.0.1:${port}`,
     PROXY_TLS_LISTEN: `127.0.0.1:${tlsPort}`,
     PROXY_SERVER_1: `127.0.0.1:${serverPorts[0]}`,
     PROXY_SERVER_2: `127.0.0.1:${serverPorts[1]}`,
+    PROXY_TLS_SUBFOLDER: ".",
+    ...more,
   };
   const shipped = (name: string) => join(PROJECT_ROOT, "deploy/nginx", name);
   for (const name of ["conf.d", "tls"]) mkdirSync(join(folder, name));
-  for (const name of ["servers", "http", "tls"]) {
+  for (const name of templates) {
     const template = readFileSync(shipped(`${name}.conf.template`), "utf8");
     const filled = template.replace(/\$\{(\w+)\}/g, (_, variable) => variables[variable]);
     writeFileSync(join(folder, "conf.d", `${name}.conf`), filled);
