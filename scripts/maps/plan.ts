@@ -1,5 +1,5 @@
-import type { Leg, Move, Route } from "../../shared/lix/bot/routes.js";
 import type { Skill } from "../../shared/lix/skills.js";
+import type { Leg, Move, Route } from "../../shared/lix/solver/routes.js";
 import { CELL, type Theme } from "../art/theme.js";
 
 /** All that a bundled map's level file and routes file are made from. */

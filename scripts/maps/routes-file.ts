@@ -1,4 +1,4 @@
-import { ROUTES_VERSION } from "../../shared/lix/bot/routes.js";
+import { ROUTES_VERSION } from "../../shared/lix/solver/routes.js";
 import type { Plan } from "./plan.js";
 
 /** The text of a plan's routes file, with one leg on a line. */

@@ -5,6 +5,8 @@ import type { LixEvent } from "./events.js";
 import { LixMap } from "./map.js";
 import { FIRST_SOLO_NUKE_TICK } from "./playback.js";
 import { SKILLS } from "./skills.js";
+import { createLixSolver } from "./solver/index.js";
+import { LixWorld } from "./world.js";
 
 /** Lix keeps a lix's number in 32 bits, and so do its replays. */
 const LIX_NUMBER_MAX = 0x7fffffff;
@@ -18,6 +20,10 @@ export const lixKind: CourseKind<LixAction, LixEvent> = {
   createBot(map, options) {
     if (!(map instanceof LixMap)) throw new TypeError(`a Lix bot cannot play a ${map.kind} map`);
     return createLixBot(map, options);
+  },
+  createSolver(course, options) {
+    if (!(course instanceof LixWorld)) throw new TypeError(`a Lix solver cannot play a ${course.map.kind} map`);
+    return createLixSolver(course, options);
   },
   botsKnowRoute: lixBotsKnowRoute,
 };

@@ -2,6 +2,7 @@ import type { Bot, BotOptions } from "./bot.js";
 import type { Color } from "./colors.js";
 import type { Lineup, RaceLayout } from "./lineup.js";
 import type { Race } from "./race.js";
+import type { Solver, SolverOptions } from "./solver.js";
 
 /** What a player wants done, as plain JSON. `type` is the name of its message; the other fields are its payload. */
 export interface Action {
@@ -100,6 +101,8 @@ export interface CourseKind<A extends Action = Action, E extends CourseEvent = C
   /** Runs on the tick's thread of a server, so it does little more than point into the bytes. */
   unpack(packed: Uint8Array): CourseMap<A, E>;
   createBot(map: CourseMap<A, E>, options: BotOptions): Bot<A, E>;
+  /** A search for one color's way on from the course as it is now. The course may then be played on. */
+  createSolver(course: Course<A, E>, options: SolverOptions): Solver<A>;
   /** Whether bots can find the exit, given the map's stored routes if it has any. */
   botsKnowRoute(routes: string | undefined): boolean;
 }

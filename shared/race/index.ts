@@ -9,4 +9,5 @@ export * from "./race.js";
 export * from "./random.js";
 export * from "./recording.js";
 export * from "./seating.js";
+export * from "./solver.js";
 export * from "./standings.js";

@@ -48,6 +48,12 @@ export class Race {
     return new Race(this.setup, this.state.slice());
   }
 
+  /** Makes this a copy of another race of the same match, but at `tick`. A search rewinds its scratch world so. */
+  rewind(to: Race, tick: number): void {
+    for (let index = 0; index < this.state.length; index++) this.state[index] = to.state[index];
+    this.state[TICK] = tick;
+  }
+
   /** The tick being worked out, or between ticks the last one. */
   get tick(): number {
     return this.state[TICK];

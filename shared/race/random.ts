@@ -14,6 +14,11 @@ export class SeededRandom {
     return Math.floor(this.next() * limit);
   }
 
+  /** From `least` to `most`, both included. */
+  between(least: number, most: number): number {
+    return least + this.below(most - least + 1);
+  }
+
   chance(probability: number): boolean {
     return this.next() < probability;
   }

@@ -1,4 +1,4 @@
-import type { Move } from "../../../shared/lix/bot/routes.js";
+import type { Move } from "../../../shared/lix/solver/routes.js";
 import { CAVERN } from "../../art/cavern.js";
 import { drawing, leg, type Plan } from "../plan.js";
 

@@ -1,4 +1,4 @@
-import type { Route } from "../../../shared/lix/bot/routes.js";
+import type { Route } from "../../../shared/lix/solver/routes.js";
 import { FOUNDRY } from "../../art/foundry.js";
 import { drawing, leg, type Plan } from "../plan.js";
 

@@ -10,12 +10,12 @@ import {
 import type { LixAction } from "../actions.js";
 import type { LixEvent } from "../events.js";
 import type { LixState } from "../lix-state.js";
+import { parseRoutes } from "../solver/routes.js";
 import type { LixWorld } from "../world.js";
 import { Follower } from "./follower.js";
 import { Hand } from "./hand.js";
 import { Improviser } from "./improviser.js";
 import type { Pilot } from "./pilot.js";
-import { parseRoutes } from "./routes.js";
 import { Scout } from "./scout.js";
 import type { Temper } from "./temper.js";
 

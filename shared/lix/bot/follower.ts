@@ -1,10 +1,10 @@
 import { type SeededRandom, TICKS_PER_SECOND } from "../../race/index.js";
 import type { LixState } from "../lix-state.js";
 import { INFINITE, SKILLS, type Skill } from "../skills.js";
+import type { Leg, Route } from "../solver/routes.js";
 import { contains, hasRunUp, isDue, isInDanger, isUrgent } from "./moves.js";
 import { canTake, isIdle, isWorking, JOBS, type Order, type Pilot, type Sight } from "./pilot.js";
 import { passWall } from "./remedies.js";
-import type { Leg, Route } from "./routes.js";
 
 /** After this long in one leg, a lix tries any skill on a wall. After twice as long, another takes the lead. */
 const STUCK_TICKS = 20 * TICKS_PER_SECOND;

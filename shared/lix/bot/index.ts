@@ -1,8 +1,8 @@
 import type { Bot, BotOptions, CourseMap } from "../../race/index.js";
 import type { LixAction } from "../actions.js";
 import type { LixEvent } from "../events.js";
+import { parseRoutes } from "../solver/routes.js";
 import { LixBot } from "./bot.js";
-import { parseRoutes } from "./routes.js";
 import { TEMPERS } from "./temper.js";
 
 /** The bot reads all that it needs of the map from the worlds that it is shown. */

@@ -1,8 +1,8 @@
 import { SAFE_FALL_PIXELS } from "../jobs/faller.js";
 import type { LixState } from "../lix-state.js";
+import type { Leg, Move } from "../solver/routes.js";
 import { isAbility } from "./hand.js";
 import { BRIDGE_END_PIXELS, isShrugging, type Sight } from "./pilot.js";
-import type { Leg, Move } from "./routes.js";
 import { type Direction, directionOf } from "./scout.js";
 
 /** A move is left out once the lix is this far past its best place. */

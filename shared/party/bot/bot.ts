@@ -1,15 +1,14 @@
 import type { Bot, BotLevel, BotOptions } from "../../race/bot.js";
 import { type Course, NUKE } from "../../race/course.js";
 import { SeededRandom } from "../../race/random.js";
+import type { Work } from "../../race/solver.js";
 import { act } from "../act.js";
 import type { Command, PartyAction } from "../commands.js";
 import type { PartyCourse } from "../course.js";
 import { NONE } from "../grid.js";
 import type { PartyEvent } from "../outcomes.js";
 import { cloneSituation, isInRace, type Situation } from "../state.js";
-import type { Work } from "./moves.js";
-import { describeCommons, Plan } from "./plan.js";
-import type { Goal } from "./search.js";
+import { describeCommons, goalOf, Plan } from "./plan.js";
 
 /** A search goes on in the next tick after this much work. */
 const WORK_PER_TICK = 1000;
@@ -103,11 +102,6 @@ export class PartyBot implements Bot<PartyAction, PartyEvent> {
     const hasRivals = parties.some((party, other) => other !== team && isInRace(party));
     return peopleAreDone || !hasRivals || race.tick >= this.deadEnd.since + PATIENCE_TICKS;
   }
-}
-
-function goalOf({ race, map }: PartyCourse, team: number): Goal {
-  const exits = map.world.data.exits.slice(0, race.setup.exitOwners.length);
-  return { exits, wanted: race.setup.teams[team].exits.map((exit) => exits[exit]) };
 }
 
 /** Whether the command would run into an NPC party that a rival is fighting (R3). */

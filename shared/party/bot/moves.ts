@@ -1,3 +1,4 @@
+import type { Work } from "../../race/solver.js";
 import { act } from "../act.js";
 import type { Command } from "../commands.js";
 import { CombatContext } from "../context.js";
@@ -6,9 +7,6 @@ import { isPlainTile } from "../party-context.js";
 import { cloneSituation, type Situation, tokensOf, travelMask, vehicleOn } from "../state.js";
 import { type Portal, placeOf, type Spot } from "../world.js";
 import { charge, leaveBy, standGround, type Tactic } from "./tactics.js";
-
-/** A computation that can be paused. It yields the work that it has just done, in units of about a microsecond. */
-export type Work<Result> = Generator<number, Result>;
 
 /** Plain steps share one situation, so it is `spot` that says where the party is. */
 export interface Standpoint {

@@ -1,8 +1,10 @@
+import type { Work } from "../../race/solver.js";
 import { act } from "../act.js";
 import type { Command } from "../commands.js";
 import { CombatContext } from "../context.js";
+import type { PartyCourse } from "../course.js";
 import { cloneSituation, type Party, type Situation, tokensOf } from "../state.js";
-import { type Work, workOf } from "./moves.js";
+import { workOf } from "./moves.js";
 import { findRoute, type Goal } from "./search.js";
 
 interface PlanStep {
@@ -28,6 +30,11 @@ function withoutRivals(situation: Situation): Situation {
 /** Changes whenever a route may have opened or closed. */
 export function describeCommons({ commons }: Situation): string {
   return `${commons.vehicles} ${commons.npcs.map((status) => status === "beaten")}`;
+}
+
+export function goalOf({ race, map }: PartyCourse, team: number): Goal {
+  const exits = map.world.data.exits.slice(0, race.setup.exitOwners.length);
+  return { exits, wanted: race.setup.teams[team].exits.map((exit) => exits[exit]) };
 }
 
 /** A route, and how far along it the party is. */

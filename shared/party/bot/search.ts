@@ -1,9 +1,10 @@
+import { type Work, within } from "../../race/solver.js";
 import type { Command } from "../commands.js";
 import { CombatContext } from "../context.js";
 import { NONE } from "../grid.js";
 import { livingMembers, type Situation, tokensOf, travelMask } from "../state.js";
 import type { Spot } from "../world.js";
-import { type Breadth, type Move, partyMoves, type Standpoint, sceneMoves, type Work } from "./moves.js";
+import { type Breadth, type Move, partyMoves, type Standpoint, sceneMoves } from "./moves.js";
 
 /** Each member is a point, and so is worth a detour of this many actions. */
 const ACTIONS_PER_MEMBER = 30;
@@ -102,17 +103,6 @@ function* search(situation: Situation, goal: Goal, detail: Detail, see?: Onlooke
       }
       yield work;
     }
-  }
-  return undefined;
-}
-
-/** Gives up, with undefined, after this much work. */
-export function* within<Result>(workMax: number, task: Work<Result>): Work<Result | undefined> {
-  for (let spent = 0; spent < workMax; ) {
-    const progress = task.next();
-    if (progress.done) return progress.value;
-    spent += progress.value;
-    yield progress.value;
   }
   return undefined;
 }

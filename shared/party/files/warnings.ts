@@ -1,7 +1,8 @@
 import { NO_HANDICAP } from "../../race/handicap.js";
 import { seat } from "../../race/seating.js";
-import { type Move, situationAt, type Work } from "../bot/moves.js";
-import { explore, findRoute, hasPlainRoute, within } from "../bot/search.js";
+import { type Work, within } from "../../race/solver.js";
+import { type Move, situationAt } from "../bot/moves.js";
+import { explore, findRoute, hasPlainRoute } from "../bot/search.js";
 import { NONE } from "../grid.js";
 import { newCommons, newParty, type Situation, travelMask, vehicleOn } from "../state.js";
 import { type Portal, type Spot, World } from "../world.js";

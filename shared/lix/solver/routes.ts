@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { Team } from "../../race/lineup.js";
 import { SKILLS } from "../skills.js";
 
 export const ROUTES_VERSION = 1;
@@ -48,4 +49,11 @@ export function parseRoutes(text: string | undefined): Route[] {
   } catch {
     return [];
   }
+}
+
+/** The legs of the routes that lead a team from its hatches to its exits. */
+export function legsOf(text: string | undefined, { hatches, exits }: Team): Leg[] {
+  const routes = parseRoutes(text).filter(({ exit }) => exits.includes(exit));
+  const used = new Set(hatches.flatMap((own) => routes.find(({ hatch = own }) => hatch === own) ?? []));
+  return [...used].flatMap(({ legs }) => legs);
 }
