@@ -25,7 +25,10 @@ export interface BenchSetup {
   readonly lix?: string;
   /** A folder like `lix`, with only the two maps below, so that no server has a thousand to index. */
   readonly lixInUse?: string;
+  /** The recordings of Lix: their tables, `matches`, and `proofs` once those are fetched. */
   readonly conformance?: string;
+  /** A built checkout of release e2f8bb8. */
+  readonly release?: string;
   readonly redisUrl?: string;
   readonly databaseUrl?: string;
   /** Where the capacity's chart is to go. */

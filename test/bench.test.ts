@@ -2,11 +2,12 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { BENCHMARKS } from "../bench/benchmarks.js";
 import { holds, type Row, ratioAtLeast, ratioAtMost, valueUnder } from "../bench/row.js";
 import { jsonLines, runCli } from "./support/cli.js";
 import { CLUSTER_NEEDS, canRunCluster, startRedis } from "./support/cluster.js";
 import { freePort, Postgres } from "./support/postgres.js";
-import { describeNeeding, describeWithReference, LIX_DIR } from "./support/reference.js";
+import { describeNeeding, describeWithReference, LIX_DIR, RECORDINGS_DIR } from "./support/reference.js";
 
 const folder = mkdtempSync(join(tmpdir(), "lixrace-test-"));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -29,10 +30,9 @@ async function quickBench(...args: string[]) {
 test("without Lix's data it runs on bundled maps, and names what it leaves out", { timeout: 400_000 }, async () => {
   const chart = join(folder, "chart.svg");
   const { names, stderr } = await quickBench("--chart", chart);
-  expect(names).toBe(
-    "rollback room bandwidth bandwidth/thin capacity overload memory catch-up neighbors " +
-      "growth growth/rooms growth/matches growth/records soak soak/timers soak/sockets",
-  );
+  const further = "bandwidth/thin growth/rooms growth/matches growth/records soak/timers soak/sockets".split(" ");
+  const run = BENCHMARKS.flat().filter(({ lacks }) => !lacks?.({ quick: true, conformance: RECORDINGS_DIR }));
+  expect(names.split(" ")).toEqual(expect.arrayContaining([...run.map(({ name }) => name), ...further]));
   expect(stderr).toMatch(/Left out physics: it needs --lix.*Left out cluster: it needs --redis-url/s);
   expect(readFileSync(chart, "utf8")).toMatch(/^<svg.*<polyline.*lixrace.*<polyline.*bare room/s);
 });
@@ -41,6 +41,7 @@ test("a wrong call is explained", async () => {
   for (const [args, words] of [
     [["speed"], "physics, rollback"],
     [["--conformance", folder], "speed.tsv"],
+    [["--release", folder], "not built"],
   ] as const) {
     expect(await runCli(["bench", ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
   }

@@ -6,6 +6,7 @@ import { BENCHMARKS } from "../../bench/benchmarks.js";
 import { type Benchmark, type BenchSetup, Harness } from "../../bench/harness.js";
 import { holds, type Row, ratioOf, rounded } from "../../bench/row.js";
 import { isFolder } from "../maps/disk.js";
+import { packagePath } from "../paths.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
 import { printLines } from "./terminal.js";
 import { type FolderOptions, Workspace } from "./workspace.js";
@@ -16,6 +17,7 @@ const COLUMN_WIDTHS = [15, 8, 8, 6, 14, 5, 0];
 
 interface BenchFlags extends FolderOptions {
   readonly conformance?: string;
+  readonly release?: string;
   readonly redisUrl?: string;
   readonly databaseUrl?: string;
   readonly chart?: string;
@@ -28,9 +30,10 @@ export function define(command: Command): void {
   command
     .description("run the benchmarks, each beside its baseline")
     .addArgument(new Argument("[NAME...]", "the benchmarks to run, by default all").choices(names))
-    .option("--conformance <DIR>", "the folder with speed.tsv (default: conformance, beside the --lix folder)")
-    .option("--redis-url <URL>", "for cluster: a Redis that nothing else uses")
-    .option("--database-url <URL>", "for cluster: a Postgres database that nothing else uses")
+    .option("--conformance <DIR>", "the recordings of Lix (default: conformance beside --lix, or a clone's own)")
+    .option("--release <DIR>", "a built checkout of release e2f8bb8, the baseline of verify and first-room")
+    .option("--redis-url <URL>", "for cluster and matchmaking: a Redis that nothing else uses")
+    .option("--database-url <URL>", "for cluster and matchmaking: a Postgres database that nothing else uses")
     .option("--chart <FILE>", "for capacity: draw tick lateness against players, as SVG")
     .option("--quick", "run a small form of each, which shows only that it works", false)
     .option("--json", "print one JSON object for each row")
@@ -63,12 +66,17 @@ function setUp(flags: BenchFlags): BenchSetup {
   if (chart !== undefined && (isFolder(chart) || !isFolder(dirname(chart)))) {
     throw new CommandFailure("--chart must name a file in a folder that exists", EXIT_WRONG_CALL);
   }
-  const conformance = flags.conformance ?? (lix ? [resolve(lix, "../conformance")].find(hasSpeeds) : undefined);
+  const release = flags.release && resolve(flags.release);
+  if (release && !existsSync(join(release, "dist/server/cli/main.js"))) {
+    throw new CommandFailure("the folder of --release is not built: run npm ci in it", EXIT_WRONG_CALL);
+  }
+  const usualPlaces = [...(lix ? [resolve(lix, "../conformance")] : []), packagePath("test/recordings")];
+  const conformance = flags.conformance ?? usualPlaces.find(hasSpeeds);
   const scratch = mkdtempSync(join(tmpdir(), "lixrace-bench-"));
   const lixInUse = lix && pickLixMaps(lix, join(scratch, "lix"));
   if (!lixInUse) say(`Without Lix's maps (--lix), the usual match is played on ${BUNDLED_MAPS.usualMap}.`);
   const maps = lixInUse ? { lixInUse, ...LIX_MAPS } : BUNDLED_MAPS;
-  return { lix, conformance, quick, redisUrl, databaseUrl, chart, scratch, say, ...maps };
+  return { lix, conformance, release, quick, redisUrl, databaseUrl, chart, scratch, say, ...maps };
 }
 
 function pickLixMaps(lix: string, folder: string): string | undefined {
