@@ -1,7 +1,13 @@
-import { defineConfig } from "vitest/config";
+import { join, relative } from "node:path";
+import { defineConfig, type Plugin } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const SLOW_FILES = /\/(faults|end-to-end|cli|release)\/|bench\.test/;
+const BUILT_SOURCES = /^(shared|server|bench|client-sdk[\\/](?!web))/;
+
+/** `npm test` has just built dist. A bare `vitest` runs the source, which is slower but needs no build. */
+const testsTheBuild = process.env.npm_lifecycle_event === "test" || process.env.LIXRACE_TEST_BUILD === "1";
+const dist = join(import.meta.dirname, "dist");
 
 /** Starts the files that wait on real time first, so that the quick ones fill the gaps at the end. */
 class SlowFirst extends BaseSequencer {
@@ -11,9 +17,23 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-export default defineConfig({
+/** Leads the tests' imports to dist, which Node loads by itself: no compiling in each file, thread and process. */
+const importTheBuild: Plugin = {
+  name: "import-the-build",
+  enforce: "pre",
+  resolveId(source, importer) {
+    if (!importer || !source.startsWith(".") || !source.endsWith(".js")) return;
+    const path = relative(import.meta.dirname, join(importer, "..", source));
+    if (BUILT_SOURCES.test(path)) return this.resolve(join(dist, path));
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  plugins: testsTheBuild ? [importTheBuild] : [],
   test: {
-    include: ["test/**/*.test.ts"],
+    include: mode === "image" ? ["test/image/*.test.ts"] : ["test/**/*.test.ts", "!test/image/**"],
+    server: { deps: { external: [/\/dist\/(shared|server|bench|client-sdk)\//] } },
+    env: testsTheBuild ? { LIXRACE_TEST_CLI: process.env.LIXRACE_TEST_CLI ?? join(dist, "server/cli/main.js") } : {},
     // Colyseus's matchmaker is global, so each file needs a process of its own.
     pool: "forks",
     maxWorkers: 3,
@@ -22,4 +42,4 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

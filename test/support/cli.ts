@@ -3,11 +3,9 @@ import { join } from "node:path";
 
 export const PROJECT_ROOT = join(import.meta.dirname, "../..");
 
-const justBuilt =
-  process.env.npm_lifecycle_event === "test" ? join(PROJECT_ROOT, "dist/server/cli/main.js") : undefined;
-const built = process.env.LIXRACE_TEST_CLI ?? justBuilt;
+const built = process.env.LIXRACE_TEST_CLI;
 
-/** Node's arguments for the `lixrace` command: a named build, the one that `npm test` has just made, or the source. */
+/** Node's arguments for the `lixrace` command: the build that vitest.config.ts or the caller names, or the source. */
 export const CLI_ARGS = built
   ? [built]
   : ["--import", join(PROJECT_ROOT, "node_modules/tsx/dist/loader.mjs"), join(PROJECT_ROOT, "server/cli/main.ts")];
