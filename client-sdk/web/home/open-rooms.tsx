@@ -1,27 +1,23 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { RoomEntry } from "../../sdk/index.js";
+import { parseGroupCode, type RoomEntry } from "../../sdk/index.js";
 import { Thumbnail } from "../maps/thumbnail.js";
 import { joinRoom, openRoom } from "../room/current-room.js";
-import { LixClientHelp } from "../room/lix-client-help.js";
-import { groupCodeIn } from "../route.js";
 import { client } from "../server.js";
 import { Waiting } from "../ui/notices.js";
-import { toast, toastNews } from "../ui/toasts.js";
+import { toast } from "../ui/toasts.js";
 import { counted, titleOf } from "../words.js";
 
-const isJoinable = ({ phase, solo, locked, reserved }: RoomEntry): boolean =>
-  phase === "lobby" && !solo && !locked && !reserved;
+const isJoinable = ({ phase, solo }: RoomEntry): boolean => phase === "lobby" && !solo;
 
 export function OpenRooms(): JSX.Element {
   const [rooms, setRooms] = useState<readonly RoomEntry[]>();
-  useEffect(() => client.watchRooms(setRooms, toastNews), []);
+  useEffect(() => client.watchRooms(setRooms), []);
   const shown = rooms?.toSorted((a, b) => Number(isJoinable(b)) - Number(isJoinable(a)));
   return (
     <section class="panel open-rooms" aria-label="Open rooms">
       <header class="row">
         <h2 class="grow">Open rooms</h2>
-        <LixClientHelp />
         <button type="button" class="button small" onClick={() => openRoom("public")}>
           Open one
         </button>
@@ -52,17 +48,13 @@ function RoomRow({ room }: { room: RoomEntry }): JSX.Element {
           <bdi>{host || "No host"}</bdi> · {solo ? "time trial" : counted(players, "player")}
         </small>
       </span>
-      {room.locked ? (
-        <span class="tag">Locked</span>
-      ) : (
-        phase !== "lobby" && phase !== "finished" && <span class="tag live">Live</span>
-      )}
+      {phase !== "lobby" && <span class="tag live">Live</span>}
       <button
         type="button"
         class={hasSeats ? "button small primary" : "button small"}
-        onClick={() => joinRoom(code, solo ? { spectator: true } : {})}
+        onClick={() => joinRoom(code, solo)}
       >
-        {phase === "lobby" && !solo && !room.reserved ? "Join" : "Watch"}
+        {hasSeats ? "Join" : "Watch"}
       </button>
     </li>
   );
@@ -72,7 +64,8 @@ function CodeForm(): JSX.Element {
   const [text, setText] = useState("");
   const join = (event: Event): void => {
     event.preventDefault();
-    const code = groupCodeIn(text);
+    // A whole link does as well as its code.
+    const code = parseGroupCode(text.replace(/^.*\//, "").replace(/[\s-]/g, ""));
     if (code) joinRoom(code);
     else toast("A room's code has six letters and digits.");
   };

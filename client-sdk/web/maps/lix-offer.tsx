@@ -9,12 +9,15 @@ export function LixOffer(): JSX.Element | null {
   return (
     <section class="lix-offer">
       <div>
-        <h2>Want many more maps?</h2>
+        <h3>Want many more maps?</h3>
         <p class="dim">
-          Lix's own are in the public domain. Whoever runs this server can fetch them, and start it again.
+          Lix's own are in the public domain. Fetch them, then start the server with <code>--lix LixD</code>.
         </p>
       </div>
-      <CopyField label="The command that fetches Lix's maps" text="npx lixrace get-lix" />
+      <CopyField
+        label="The command that fetches Lix's maps"
+        text="git clone --depth 1 https://github.com/SimonN/LixD"
+      />
     </section>
   );
 }

@@ -1,21 +1,17 @@
 import "./maps.css";
 import { useStore } from "@nanostores/preact";
-import { Check, ChevronLeft, ChevronRight, Users } from "lucide-preact";
+import { Bot, ChevronLeft, ChevronRight, Users } from "lucide-preact";
 import { atom } from "nanostores";
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { type MapRef, PLAYER_COLORS, type SolvedMap } from "../../sdk/index.js";
-import { isTouchScreen } from "../hud/device.js";
-import { api, client, serverInfo } from "../server.js";
-import { Select } from "../ui/fields.js";
+import { type MapEntry, PLAYER_COLORS } from "../../sdk/index.js";
+import { api, serverInfo } from "../server.js";
+import { Checkbox, Select } from "../ui/fields.js";
 import { useLoaded } from "../ui/hooks.js";
 import { Failure, Waiting } from "../ui/notices.js";
-import { counted, exactTime, titleOf } from "../words.js";
-import { Folders } from "./folders.js";
-import { lastImport } from "./imports.js";
+import { counted, styleOf, titleOf } from "../words.js";
 import { OpenFile } from "./open-file.js";
-import { fetchProgress } from "./progress.js";
-import { EVERY_MAP, type ListedMap, type MapSearch, searchMaps, styleOf } from "./search.js";
+import { collectionOf, EVERY_MAP, type MapSearch, searchMaps } from "./search.js";
 import { Thumbnail } from "./thumbnail.js";
 
 const MAPS_PER_PAGE = 24;
@@ -30,9 +26,8 @@ const PLAYER_COUNTS = [
 /** Outlasts the browser, so that a host who picks the next map finds the list as it was. */
 const place = atom({ search: EVERY_MAP, page: 0 });
 
-export function MapBrowser({ onPick }: { onPick(map: MapRef): void }): JSX.Element {
-  const { maps, error } = useMaps();
-  const { value: progress = new Map() } = useLoaded("progress", fetchProgress);
+export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Element {
+  const { value: maps, error } = useLoaded("maps", () => api.maps(), { everyMs: MAP_REFRESH_MS });
   const { search, page: wantedPage } = useStore(place);
   const top = useRef<HTMLDivElement>(null);
   const defaultMap = useStore(serverInfo)?.defaultMap;
@@ -50,13 +45,6 @@ export function MapBrowser({ onPick }: { onPick(map: MapRef): void }): JSX.Eleme
   return (
     <div class="map-browser" ref={top}>
       <Filters maps={maps ?? []} search={search} onChange={change} />
-      <Folders
-        folder={search.folder}
-        maps={found}
-        progress={progress}
-        onOpen={(folder) => change({ folder })}
-        onPick={onPick}
-      />
       {!maps && (error === undefined ? <Waiting>Fetching the maps</Waiting> : <Failure error={error} />)}
       {maps && found.length === 0 && (
         <p class="empty">
@@ -69,7 +57,7 @@ export function MapBrowser({ onPick }: { onPick(map: MapRef): void }): JSX.Eleme
       <ul class="map-grid" aria-label="Maps">
         {found.slice(page * MAPS_PER_PAGE, (page + 1) * MAPS_PER_PAGE).map((map) => (
           <li key={map.id}>
-            <MapCard map={map} solved={progress.get(map.hash)} onPick={() => onPick(map)} />
+            <MapCard map={map} onPick={() => onPick(map)} />
           </li>
         ))}
       </ul>
@@ -78,31 +66,26 @@ export function MapBrowser({ onPick }: { onPick(map: MapRef): void }): JSX.Eleme
   );
 }
 
-/** The server's maps, and then the player's own uploads. */
-function useMaps(): { maps?: readonly ListedMap[]; error: unknown } {
-  const { value: listed, error } = useLoaded("maps", () => api.maps(), { everyMs: MAP_REFRESH_MS });
-  const { value: uploads } = useLoaded(`uploads ${useStore(lastImport)?.step}`, () => client.account.uploads());
-  const maps = useMemo(() => listed && [...listed, ...(uploads ?? []).map(({ map }) => map)], [listed, uploads]);
-  return { maps, error };
-}
-
 interface FiltersProps {
-  readonly maps: readonly ListedMap[];
+  readonly maps: readonly MapEntry[];
   readonly search: MapSearch;
   onChange(part: Partial<MapSearch>): void;
 }
 
 function Filters({ maps, search, onChange }: FiltersProps): JSX.Element {
-  const styles = useMemo(
-    () => ["", ...new Set(maps.map(styleOf).sort())].map((style) => [style, style || "Any kind"] as const),
-    [maps],
-  );
+  const [styles, collections] = useMemo(() => {
+    const options = (all: string, names: string[]): (readonly [string, string])[] => [
+      ["", all],
+      ...[...new Set(names)].filter(Boolean).map((name) => [name, name] as const),
+    ];
+    return [options("Any kind", maps.map(styleOf).sort()), options("Any folder", maps.map(collectionOf))];
+  }, [maps]);
   return (
     <div class="row filters">
       <input
         type="search"
         class="grow"
-        data-first={!isTouchScreen.get() || undefined}
+        data-first
         aria-label="Search the maps"
         placeholder="Search by title, author or folder"
         value={search.words}
@@ -115,12 +98,21 @@ function Filters({ maps, search, onChange }: FiltersProps): JSX.Element {
         options={PLAYER_COUNTS}
         onChange={(players) => onChange({ players })}
       />
+      <Select
+        label="Folder"
+        value={search.collection}
+        options={collections}
+        onChange={(collection) => onChange({ collection })}
+      />
+      <Checkbox checked={search.needsRoute} onChange={(needsRoute) => onChange({ needsRoute })}>
+        Bots know it
+      </Checkbox>
       <OpenFile what="map" />
     </div>
   );
 }
 
-function MapCard({ map, solved, onPick }: { map: ListedMap; solved?: SolvedMap; onPick(): void }): JSX.Element {
+function MapCard({ map, onPick }: { map: MapEntry; onPick(): void }): JSX.Element {
   const style = styleOf(map);
   return (
     <button type="button" class="map-card" title={map.id} onClick={onPick}>
@@ -131,17 +123,9 @@ function MapCard({ map, solved, onPick }: { map: ListedMap; solved?: SolvedMap; 
         <span class="tag" data-style={style}>
           {style}
         </span>
-        {"players" in map && map.players > 1 && (
-          <>
-            <Users aria-label="Players" role="img" /> {map.players}
-          </>
-        )}
+        <Users aria-label="Players" role="img" /> {map.players}
+        {map.botsKnowRoute && <Bot aria-label="Bots know the route" role="img" />}
       </span>
-      {solved && (
-        <span class="tag solved-mark">
-          <Check aria-label="Solved" role="img" /> {solved.practice ? "in practice" : exactTime(solved.ticks)}
-        </span>
-      )}
     </button>
   );
 }

@@ -1,8 +1,7 @@
-import "./lobby.css";
 import { useStore } from "@nanostores/preact";
-import { Lock, LockOpen, LogOut } from "lucide-preact";
+import { LogOut } from "lucide-preact";
 import type { JSX } from "preact";
-import type { Match, MatchState } from "../../sdk/index.js";
+import type { Match, MatchResult } from "../../sdk/index.js";
 import { hashOf } from "../route.js";
 import { serverInfo, shareableLink } from "../server.js";
 import { CopyField } from "../ui/copy-field.js";
@@ -16,13 +15,11 @@ import { leaveRoom } from "./current-room.js";
 import { LobbyMap } from "./lobby-map.js";
 import { OwnSeat } from "./own-seat.js";
 import { ReadyBar } from "./ready-bar.js";
-import { LastResult } from "./results.js";
 import { Roster } from "./roster.js";
 import { TrialBoard } from "./trial-board.js";
 
-export function Lobby({ match }: { match: Match }): JSX.Element {
-  const { lastResult, state } = match;
-  const { code, solo, locked, round } = state;
+export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchResult }): JSX.Element {
+  const { code, solo, isPrivate, round } = match.state;
   const info = useStore(serverInfo);
   useTitle(`Room ${code}`);
   return (
@@ -30,16 +27,11 @@ export function Lobby({ match }: { match: Match }): JSX.Element {
       <header class="top-bar">
         <Wordmark />
         <h1>
-          {sortOf(state)} <code>{code}</code>
+          {solo ? "Time trial" : isPrivate ? "Private room" : "Open room"} <code>{code}</code>
           {round > 1 && <span class="tag">Round {round}</span>}
         </h1>
         <CopyField label="Link to this room" text={shareableLink(hashOf("room", code), info)} />
-        {match.me?.host && !solo && (
-          <button type="button" class="button small lock" onClick={() => match.lock(!locked)}>
-            {locked ? <LockOpen /> : <Lock />} {locked ? "Unlock" : "Lock"}
-          </button>
-        )}
-        <button type="button" class="button small leave" onClick={leaveRoom}>
+        <button type="button" class="button small" onClick={leaveRoom}>
           <LogOut /> Leave
         </button>
       </header>
@@ -56,8 +48,7 @@ export function Lobby({ match }: { match: Match }): JSX.Element {
         </div>
         <div class="lobby-column">
           {solo && <TrialBoard match={match} />}
-          <Roster match={match} />
-          {lastResult && !solo && <LastResult match={match} result={lastResult} />}
+          <Roster match={match} lastResult={lastResult} />
           <OwnSeat match={match} />
           <ReadyBar match={match} />
         </div>
@@ -65,11 +56,4 @@ export function Lobby({ match }: { match: Match }): JSX.Element {
       <ConnectionNotice match={match} />
     </div>
   );
-}
-
-function sortOf({ solo, reserved, locked, isPrivate }: MatchState): string {
-  if (solo) return "Time trial";
-  if (reserved) return "Reserved room";
-  if (locked) return "Locked room";
-  return isPrivate ? "Private room" : "Open room";
 }

@@ -1,5 +1,4 @@
 import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
-import { LixraceError } from "../../sdk/index.js";
 
 export interface Loaded<T> {
   readonly value?: T;
@@ -9,7 +8,7 @@ export interface Loaded<T> {
 interface Reloading {
   /** Loads again and again, while the page is in view. */
   readonly everyMs?: number;
-  /** Keeps trying after a failure, unless the server has refused for good. */
+  /** Keeps trying after a failure. */
   readonly retryMs?: number;
 }
 
@@ -30,7 +29,7 @@ export function useLoaded<T>(key: string, load: () => Promise<T>, { everyMs, ret
           if (wanted) setLoaded({ key, value });
         } catch (error) {
           if (wanted) setLoaded((before) => ({ key, error, value: before.key === key ? before.value : undefined }));
-          if (wanted && retryMs !== undefined && !(error instanceof LixraceError && !error.retry)) {
+          if (wanted && retryMs !== undefined) {
             timer = setTimeout(run, retryMs, true);
             return;
           }
