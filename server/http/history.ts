@@ -68,13 +68,13 @@ function replayName({ map, matchId }: MatchDetails): string {
 
 /** Finished matches, their replays, records and guest identities. */
 export function historyRoutes(options: HistoryOptions): Router {
-  const { history, maps, identities } = options.store;
+  const { history, maps, players } = options.store;
   const router = Router();
 
   async function findMatch(matchId: string): Promise<MatchDetails> {
-    const match = await history.details(matchId);
-    if (!match) throw unknownMatch();
-    return match;
+    const json = await history.detailsJson(matchId);
+    if (!json) throw unknownMatch();
+    return JSON.parse(Buffer.from(json).toString());
   }
 
   router.get("/api/matches", async (request, response) => {
@@ -100,8 +100,8 @@ export function historyRoutes(options: HistoryOptions): Router {
     response.json(records);
   });
 
-  router.post("/api/identity", async (_request, response) => {
-    response.set("Cache-Control", "no-store").json(await identities.issue());
+  router.post("/api/identity", async (request, response) => {
+    response.set("Cache-Control", "no-store").json(await players.signIn(request, {}));
   });
 
   return router;

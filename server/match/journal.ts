@@ -1,4 +1,5 @@
 import type { MapRef } from "../../shared/protocol/http.js";
+import type { RatingChange } from "../../shared/protocol/messages.js";
 import type { Input, Lineup, Standing } from "../../shared/race/index.js";
 import type { MapSource } from "../maps/format.js";
 
@@ -39,6 +40,8 @@ export interface SavedMatch {
   readonly inputs: readonly JournaledInput[];
   /** The last confirmed tick that was journaled, or 0. */
   readonly tick: number;
+  /** How often `noteFailure` has been called for it. */
+  readonly failures: number;
   /** Goes on where the last owner stopped: `durableInputs` is `inputs.length`. */
   readonly log: MatchLog;
 }
@@ -55,6 +58,8 @@ export interface MatchLog {
   readonly fault: string | undefined;
   /** True for good once another process owns the match. */
   readonly lost: boolean;
+  /** Set with `finished`, if the match counted. */
+  readonly ratings: readonly RatingChange[] | undefined;
   /** Called after a write has changed any of the above. */
   onProgress: () => void;
   /** Waits a few ticks for company, unless `hurry` is called. */
@@ -63,7 +68,12 @@ export interface MatchLog {
   hurry(): void;
   /** Cheap, and called every tick. The latest value is written once a second. */
   confirm(tick: number): void;
+  /** Its recording is made of the appended inputs up to the final tick. */
   finish(outcome: MatchOutcome): void;
+  /** Call it before `release`. */
+  noteFailure(): void;
+  /** Writes what is queued, and keeps the match where an operator can get it. It is never rebuilt. */
+  setAside(reason: string): void;
   /** Writes what is queued and gives the match up, so that any process can claim it at once. */
   release(): void;
   /** Removes the match without a result, so that it is never rebuilt. */

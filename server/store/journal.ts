@@ -1,12 +1,13 @@
+import pTimeout from "p-timeout";
 import type { Logger } from "pino";
 import type { MapSource } from "../maps/format.js";
-import type { Journal, MatchHeader, MatchLog, SavedMatch } from "../match/journal.js";
-import { within } from "./deadline.js";
+import type { Journal, JournaledInput, MatchHeader, MatchLog, SavedMatch } from "../match/journal.js";
+import type { ResultDelivery } from "./delivery.js";
 import { type Failure, failureOf } from "./failure.js";
 import { Health } from "./health.js";
 import { type LogHost, QueuedLog } from "./match-log.js";
 import type { DatabaseThread } from "./thread.js";
-import type { MatchWrite, WriteAnswer } from "./writes.js";
+import type { ClaimedMatch, MatchWrite, WriteAnswer } from "./writes.js";
 
 /** A commit costs far more than an input, so inputs wait for company until a match needs one, or for this long. */
 const GATHER_MS = 250;
@@ -15,6 +16,8 @@ const SPACING_MS = 50;
 const HEARTBEAT_MS = 1000;
 const RETRY_MS = 250;
 const CLOSE_WAIT_MS = 2000;
+/** So many of a claimed match's inputs reach this thread in about a millisecond. */
+const INPUTS_PER_READ = 1000;
 
 interface Entry {
   readonly log: QueuedLog;
@@ -42,6 +45,7 @@ export class BatchedJournal implements Journal, LogHost {
   constructor(
     private readonly thread: DatabaseThread,
     private readonly logger: Logger,
+    private readonly delivery?: ResultDelivery,
     private readonly onDelay?: (seconds: number) => void,
   ) {
     this.health = new Health(logger);
@@ -49,6 +53,10 @@ export class BatchedJournal implements Journal, LogHost {
       this.heartbeatDue = true;
       this.planFlush();
     }, HEARTBEAT_MS);
+  }
+
+  get delivers(): boolean {
+    return this.delivery !== undefined;
   }
 
   begin(header: MatchHeader, source: MapSource): MatchLog {
@@ -81,21 +89,45 @@ export class BatchedJournal implements Journal, LogHost {
       "claim",
       wanted.slice(0, limit).map(({ matchId }) => matchId),
     );
+    // From here on the heartbeat renews them, however long they take to read.
+    const held = claimed
+      .filter(({ header }) => !this.logs.has(header.matchId))
+      .map((match) => {
+        const log = new QueuedLog(this, match.header, undefined, askedAt);
+        log.resume(match);
+        this.logs.set(match.header.matchId, log);
+        return { match, log };
+      });
     const sources = new Map<string, MapSource | undefined>();
-    for (const hash of new Set(claimed.map(({ header }) => header.map.hash))) {
-      sources.set(hash, (await this.thread.call("findMap", hash))?.source);
+    const saved: SavedMatch[] = [];
+    for (const { match, log } of held) {
+      const { header, tick, failures } = match;
+      const { hash } = header.map;
+      try {
+        if (!sources.has(hash)) sources.set(hash, (await this.thread.call("findMap", hash))?.source);
+        const [source, inputs] = [sources.get(hash), await this.readInputs(match)];
+        if (source && inputs) saved.push({ header, source, inputs, tick, failures, log });
+        else log.setAside(`A row of its ${source ? "inputs" : "map"} is damaged.`);
+      } catch (error) {
+        this.logger.warn({ matchId: header.matchId, cause: failureOf(error).detail }, "could not read a claimed match");
+        log.release();
+      }
     }
-    return claimed.flatMap((match) => {
-      const { header, inputs, tick } = match;
-      const source = sources.get(header.map.hash);
-      if (!source || this.logs.has(header.matchId)) return [];
-      const log = new QueuedLog(this, header, source, askedAt);
-      log.resume(match);
-      this.logs.set(header.matchId, log);
-      if (this.state === "open") return { header, source, inputs, tick, log };
-      log.release();
-      return [];
-    });
+    if (this.state === "open") return saved;
+    for (const { log } of held) log.release();
+    return [];
+  }
+
+  /** Undefined if any is damaged or missing. */
+  private async readInputs({ header, inputCount }: ClaimedMatch): Promise<JournaledInput[] | undefined> {
+    const inputs: JournaledInput[] = [];
+    while (inputs.length < inputCount) {
+      const count = Math.min(INPUTS_PER_READ, inputCount - inputs.length);
+      const some = await this.thread.call("readInputs", header.matchId, inputs.length, count);
+      if (some.length < count) return undefined;
+      inputs.push(...some);
+    }
+    return inputs;
   }
 
   /** Releases every match that is still open. What cannot be written in time is left for its lease to run out. */
@@ -106,9 +138,9 @@ export class BatchedJournal implements Journal, LogHost {
       const empty = new Promise<void>((resolve) => {
         this.onEmpty = resolve;
       });
-      await within(CLOSE_WAIT_MS, empty, () =>
-        this.logger.warn({ matchIds: [...this.logs.keys()] }, "closing before these matches' last writes were stored"),
-      );
+      const fallback = (): void =>
+        this.logger.warn({ matchIds: [...this.logs.keys()] }, "closing before these matches' last writes were stored");
+      await pTimeout(empty, { milliseconds: CLOSE_WAIT_MS, fallback });
     }
     this.state = "closed";
     for (const log of this.logs.values()) log.closed = true;
@@ -192,11 +224,15 @@ export class BatchedJournal implements Journal, LogHost {
   private settle({ log, write }: Entry, answer: WriteAnswer, sentAt: number): Failure | undefined {
     if (answer === "written") log.written(write, sentAt);
     else if (answer === "lost") log.fencedOff(write);
-    else if (answer !== "needs-map") {
-      if (answer.kind !== "refused") return answer;
-      this.refuse(log, answer);
-    }
+    else if (answer === "needs-map") return undefined;
+    else if ("ratings" in answer) log.written(write, sentAt, answer.ratings);
+    else if (answer.kind === "refused") this.refuse(log, answer);
+    else return answer;
+    if (log.finished) this.delivery?.wake();
     if (log.lost) this.logger.warn({ matchId: write.matchId }, "another process has taken this match over");
+    else if (write.end?.type === "set-aside" && log.closed) {
+      this.logger.error({ matchId: write.matchId, reason: write.end.reason }, "a match was set aside");
+    }
     if (log.closed) this.logs.delete(write.matchId);
     return undefined;
   }
@@ -207,7 +243,7 @@ export class BatchedJournal implements Journal, LogHost {
     for (const log of logs) {
       const { map } = log.header;
       try {
-        if (!kept.has(map.hash)) await this.thread.call("keepMap", map, log.source);
+        if (log.source && !kept.has(map.hash)) await this.thread.call("keepMap", map, log.source);
         kept.add(map.hash);
         this.queued.add(log);
         this.isHurried = true;

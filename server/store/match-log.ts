@@ -1,7 +1,9 @@
+import type { RatingChange } from "../../shared/protocol/messages.js";
 import type { MapSource } from "../maps/format.js";
 import type { JournaledInput, MatchHeader, MatchLog, MatchOutcome } from "../match/journal.js";
 import { FAULTS } from "./failure.js";
 import type { Health } from "./health.js";
+import { resultOf } from "./result.js";
 import { type ClaimedMatch, FIRST_EPOCH, LEASE_MS, type MatchEnd, type MatchWrite } from "./writes.js";
 
 /** An owner stops trusting its lease this long after it asked for it, safely before the database lets it go. */
@@ -9,6 +11,8 @@ const TRUSTED_MS = LEASE_MS - 1000;
 
 export interface LogHost {
   readonly health: Health;
+  /** Whether an `onResult` hook waits for results. */
+  readonly delivers: boolean;
   /** The log has something new to write. */
   queue(log: QueuedLog): void;
   /** A match waits for what is queued. */
@@ -21,6 +25,7 @@ export class QueuedLog implements MatchLog {
   durableInputs = 0;
   finished = false;
   lost = false;
+  ratings: readonly RatingChange[] | undefined;
   onProgress = (): void => {};
   /** Nothing more will be written. */
   closed = false;
@@ -29,22 +34,25 @@ export class QueuedLog implements MatchLog {
 
   private epoch = FIRST_EPOCH;
   private tick = 0;
+  private failures = 0;
   private readonly inputs: JournaledInput[] = [];
   private end: MatchEnd | undefined;
 
   constructor(
     private readonly host: LogHost,
     readonly header: MatchHeader,
-    readonly source: MapSource,
+    /** Absent in a match that was claimed, whose map is stored already. */
+    readonly source: MapSource | undefined,
     /** When the latest lease was asked for, by the monotonic clock. */
     private leasedAt: number,
   ) {}
 
-  resume({ epoch, tick, inputs }: ClaimedMatch): void {
+  resume({ epoch, tick, failures, inputCount }: ClaimedMatch): void {
     this.begun = true;
     this.epoch = epoch;
     this.tick = tick;
-    this.durableInputs = inputs.length;
+    this.failures = failures;
+    this.durableInputs = inputCount;
   }
 
   get fault(): string | undefined {
@@ -72,7 +80,15 @@ export class QueuedLog implements MatchLog {
   }
 
   finish(outcome: MatchOutcome): void {
-    this.endWith({ type: "finish", outcome });
+    this.endWith({ type: "finish", result: resultOf(this.header, outcome, this.host.delivers) });
+  }
+
+  noteFailure(): void {
+    if (!this.end) this.failures++;
+  }
+
+  setAside(reason: string): void {
+    this.endWith({ type: "set-aside", reason });
   }
 
   release(): void {
@@ -99,14 +115,15 @@ export class QueuedLog implements MatchLog {
     return {
       matchId,
       epoch,
-      tick: heartbeat || end || !begun ? this.tick : undefined,
+      ...((heartbeat || end || !begun) && { tick: this.tick, failures: this.failures }),
       header: begun ? undefined : this.header,
       inputs: this.inputs.length > 0 ? { first: this.durableInputs, list: this.inputs.slice() } : undefined,
       end,
     };
   }
 
-  written({ tick, inputs, end }: MatchWrite, sentAt: number): void {
+  written({ tick, inputs, end }: MatchWrite, sentAt: number, ratings?: readonly RatingChange[]): void {
+    this.ratings = ratings;
     this.begun = true;
     this.refused = false;
     if (tick !== undefined) this.leasedAt = sentAt;

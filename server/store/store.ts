@@ -1,56 +1,117 @@
 import type { Logger } from "pino";
-import type { MatchDetails, MatchPage, TimeRecord } from "../../shared/protocol/http.js";
-import type { MapArchive } from "../maps/loaded-map.js";
+import type { MapRef, MatchSummary } from "../../shared/protocol/http.js";
+import type { MapSource } from "../maps/format.js";
+import type { LoadedMap, MapArchive } from "../maps/loaded-map.js";
 import type { Journal, SavedMatch } from "../match/journal.js";
+import { type Authenticate, Players } from "../players/players.js";
+import { Tokens } from "../players/tokens.js";
+import { Refusal } from "../refusal.js";
+import { type OnResult, ResultDelivery } from "./delivery.js";
 import { failureOf, StoreError } from "./failure.js";
-import { Identities } from "./identities.js";
 import { BatchedJournal } from "./journal.js";
-import { Requests } from "./requests.js";
-import { keepSweeping } from "./retention.js";
-import type { PageQuery, RecordQuery } from "./sql/history.js";
+import { type Methods, Requests } from "./requests.js";
+import type { NewResult } from "./result.js";
+import { keepSweeping, type Retention } from "./retention.js";
+import type { DatabasePlace } from "./sql/open.js";
+import type { UploadSender } from "./sql/uploads.js";
 import { DatabaseThread } from "./thread.js";
-import type { DatabasePlace } from "./worker.js";
 
-export { StoreError };
+export { type Authenticate, type OnResult, StoreError };
 
 /** Few enough to rebuild within their first lease, and to leave some for the other survivors of a cluster. */
 const CLAIMED_AT_ONCE = 50;
 
-export interface StoreOptions extends DatabasePlace {
-  /** Signs guest identities. Without it, one is made once and kept in the database. */
+export interface StoreOptions extends DatabasePlace, Retention {
+  /** Signs players' tokens. Without it, one is made once and kept in the database. */
   readonly secret?: string;
-  /** Without it, matches are kept for ever. */
-  readonly retentionDays?: number;
   readonly logger: Logger;
+  readonly authenticate?: Authenticate;
+  readonly onResult?: OnResult;
   /** Told, for each batch, how long its oldest write took to become durable. */
   readonly onJournalDelay?: (seconds: number) => void;
 }
 
-export interface History {
-  page(query: PageQuery): Promise<MatchPage>;
-  details(matchId: string): Promise<MatchDetails | undefined>;
-  /** Undefined if `after` names no solved time trial. */
-  records(query: RecordQuery): Promise<TimeRecord[] | undefined>;
+export interface StoredMaps extends MapArchive {
+  /** False, with nothing kept, if the space or the address's share of it is used up. */
+  keepUpload(ref: MapRef, source: MapSource, totalBytesMax: number, sender?: UploadSender): Promise<boolean>;
+  /** Whether an operator has removed this upload. A stored match may hold its map all the same. */
+  isRemoved(hash: string): Promise<boolean>;
 }
+
+// Each table gives a method of the store its function in sql/, which also documents it.
+
+const GROUPS = {
+  create: "createGroup",
+  find: "findGroup",
+  findByRoom: "findGroupOfRoom",
+  save: "saveGroup",
+  move: "moveGroup",
+  remove: "removeGroup",
+} as const;
+
+const HISTORY = {
+  page: "listMatches",
+  summary: "findSummary",
+  inputBytes: "countInputBytes",
+  detailsJson: "findMatchJson",
+  ofGroup: "listMatchesOfGroup",
+  records: "listRecords",
+} as const;
+
+const PROFILES = {
+  find: "findProfile",
+  leaders: "listLeaders",
+  ratings: "listRatings",
+  solved: "listSolved",
+  uploads: "listOwnUploads",
+} as const;
+
+const MODERATION = {
+  ban: "addBan",
+  bans: "listBans",
+  liftBan: "liftBan",
+  addReport: "addReport",
+  reports: "listReports",
+  dismissReport: "dismissReport",
+  audit: "addAuditEntry",
+  auditList: "listAudit",
+  findPlayers: "findPlayers",
+  renamePlayer: "renamePlayer",
+  removeMatch: "removeMatch",
+  removeRecord: "removeRecord",
+  uploads: "listUploads",
+  removeUpload: "removeUpload",
+  setAsideMatches: "listSetAside",
+  setAsideJournal: "findSetAsideJson",
+} as const;
 
 /** All that a server keeps. While the database fails, its calls reject with a `Refusal`, and the journal waits. */
 export class Store {
   readonly journal: Journal;
-  readonly maps: MapArchive;
-  readonly history: History;
+  readonly maps: StoredMaps;
+  readonly players: Players;
+  /** For rooms.ts, until it calls `players.admit`. */
+  readonly identities: { verify(token: string): Promise<string | undefined> };
+  readonly groups: Methods<typeof GROUPS>;
+  readonly history: Methods<typeof HISTORY>;
+  readonly profiles: Methods<typeof PROFILES>;
+  readonly moderation: Methods<typeof MODERATION>;
   private readonly batches: BatchedJournal;
-  private readonly requests: Requests;
+  private readonly delivery: ResultDelivery | undefined;
+  /** What rooms wait for has a queue of its own, so that no flood of readers holds it up. */
+  private readonly forRooms: Requests;
+  private readonly forReaders: Requests;
   private readonly logger: Logger;
   private readonly sweeping = new AbortController();
   private closing: Promise<void> | undefined;
 
   /** Rejects with a `StoreError`. */
   static async open(options: StoreOptions): Promise<Store> {
-    const thread = new DatabaseThread({ dataDir: options.dataDir, databaseUrl: options.databaseUrl });
+    const thread = new DatabaseThread({ dataDir: options.dataDir, databaseUrl: options.databaseUrl }, options.logger);
     try {
       await thread.call("ready");
       const secret = options.secret || (await thread.call("storedSecret"));
-      return new Store(thread, await Identities.signingWith(secret), options);
+      return new Store(thread, await Tokens.signingWith(secret), options);
     } catch (error) {
       await thread.close();
       throw new StoreError(failureOf(error).detail);
@@ -59,27 +120,36 @@ export class Store {
 
   private constructor(
     private readonly thread: DatabaseThread,
-    readonly identities: Identities,
-    { logger, retentionDays, onJournalDelay }: StoreOptions,
+    tokens: Tokens,
+    options: StoreOptions,
   ) {
-    const requests = new Requests(thread, logger);
+    const { logger, authenticate, onResult, onJournalDelay } = options;
+    const forRooms = new Requests(thread, logger);
+    const forReaders = new Requests(thread, logger);
     this.logger = logger;
-    this.requests = requests;
-    this.batches = new BatchedJournal(thread, logger, onJournalDelay);
+    this.forRooms = forRooms;
+    this.forReaders = forReaders;
+    this.delivery = onResult && new ResultDelivery(thread, onResult, logger);
+    this.batches = new BatchedJournal(thread, logger, this.delivery, onJournalDelay);
     this.journal = this.batches;
+    this.players = new Players(forRooms, tokens, logger, authenticate);
+    this.identities = { verify: async (token) => (await tokens.read(token))?.id };
+    this.groups = forRooms.methods(GROUPS);
+    this.history = forReaders.methods(HISTORY);
+    this.profiles = forReaders.methods(PROFILES);
+    this.moderation = forRooms.methods(MODERATION);
     this.maps = {
+      ...forReaders.methods({ find: "findMap", isRemoved: "isRemovedUpload" }),
       async keep(ref, source) {
-        if (!(await requests.call("wantMap", ref.hash))) await requests.call("keepMap", ref, source);
+        if (!(await forReaders.call("wantMap", ref.hash))) await forReaders.call("keepMap", ref, source);
       },
-      keepUpload: (ref, source, totalBytesMax) => requests.call("keepUpload", ref, source, totalBytesMax),
-      find: (hash) => requests.call("findMap", hash),
+      async keepUpload(ref, source, totalBytesMax, sender = {}) {
+        const answer = await forReaders.call("keepUpload", ref, source, totalBytesMax, sender);
+        if (answer === "removed") throw new Refusal("map/broken", "an operator has removed this map from the server");
+        return answer === "kept";
+      },
     };
-    this.history = {
-      page: (query) => requests.call("listMatches", query),
-      details: (matchId) => requests.call("findMatch", matchId),
-      records: (query) => requests.call("listRecords", query),
-    };
-    void keepSweeping(thread, retentionDays, logger, this.sweeping.signal);
+    void keepSweeping(thread, options, logger, this.sweeping.signal);
   }
 
   /** Why storage fails just now, in words for players. */
@@ -99,13 +169,21 @@ export class Store {
 
   /** Whether the journal has a match of this room, with an owner or not. */
   hasUnfinishedRoom(roomId: string): Promise<boolean> {
-    return this.requests.call("hasUnfinishedRoom", roomId);
+    return this.forRooms.call("hasUnfinishedRoom", roomId);
+  }
+
+  /** Stores a run that was played outside any room, and has been checked. */
+  async keepPractice(run: Omit<NewResult, "deliver">, map: LoadedMap, inputsJson: string): Promise<MatchSummary> {
+    await this.maps.keep(map.ref, map.source);
+    const summary = await this.forReaders.call("storePractice", { ...run, deliver: !!this.delivery }, inputsJson);
+    this.delivery?.wake();
+    return summary;
   }
 
   /** Writes what is queued and releases every open match, or gives up on that after a few seconds. */
   close(): Promise<void> {
     this.sweeping.abort();
-    this.closing ??= this.batches.close().then(() => this.thread.close());
+    this.closing ??= Promise.all([this.batches.close(), this.delivery?.stop()]).then(() => this.thread.close());
     return this.closing;
   }
 }

@@ -1,14 +1,25 @@
 // The thread that does all database work.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
-import { type Failure, failureOf } from "./failure.js";
+import { createBirpc } from "birpc";
+import { failureOf } from "./failure.js";
+import * as accounts from "./sql/accounts.js";
+import { onDamage } from "./sql/damage.js";
 import type { Database } from "./sql/database.js";
-import { findMatch, listMatches, listRecords } from "./sql/history.js";
+import * as deliveries from "./sql/deliveries.js";
+import * as groups from "./sql/groups.js";
+import * as history from "./sql/history.js";
 import { writeBatch } from "./sql/journal.js";
-import { claim, findOrphans, hasUnfinishedRoom } from "./sql/leases.js";
-import { findMap, keepMap, keepUpload, wantMap } from "./sql/maps.js";
-import { removeOldMatches, removeUnusedMaps } from "./sql/retention.js";
+import { claim, findOrphans, hasUnfinishedRoom, readInputs } from "./sql/leases.js";
+import { findMap, keepMap, wantMap } from "./sql/maps.js";
+import * as moderation from "./sql/moderation.js";
+import { openForServer } from "./sql/open.js";
+import { findPlayers, findProfile, listLeaders, listRatings } from "./sql/profiles.js";
+import * as records from "./sql/records.js";
+import { storePractice } from "./sql/results.js";
+import * as retention from "./sql/retention.js";
 import { storedSecret } from "./sql/settings.js";
+import * as uploads from "./sql/uploads.js";
 
 const CLOSE_WAIT_MS = 500;
 
@@ -18,57 +29,62 @@ const operations = {
   writeBatch,
   findOrphans,
   claim,
+  readInputs,
   hasUnfinishedRoom,
   wantMap,
   keepMap,
-  keepUpload,
   findMap,
-  listMatches,
-  findMatch,
-  listRecords,
-  removeOldMatches,
-  removeUnusedMaps,
+  storePractice,
+  findPlayers,
+  findProfile,
+  listLeaders,
+  listRatings,
+  ...accounts,
+  ...deliveries,
+  ...groups,
+  ...history,
+  ...moderation,
+  ...records,
+  ...retention,
+  ...uploads,
 };
 
 export type Operations = typeof operations;
 
-export interface DatabasePlace {
-  readonly dataDir: string;
-  /** A Postgres URL. Without one, the database is SQLite in the data folder. */
-  readonly databaseUrl?: string;
-}
-
-export type Request = readonly [id: number, operation: keyof Operations, parameters: unknown[]] | "close";
-export type Reply = readonly [id: number, value: unknown, failure?: Failure];
-
-/** Each driver takes time to load, so only the one in use is. */
-async function open({ dataDir, databaseUrl }: DatabasePlace): Promise<Database> {
-  if (databaseUrl) return (await import("./sql/postgres.js")).openPostgres(databaseUrl);
-  return (await import("./sql/sqlite.js")).openSqlite(dataDir);
+export interface ThreadEvents {
+  damaged(table: string, key: string): void;
 }
 
 let opening: Promise<Database> | undefined;
 
-async function answer([id, name, parameters]: Exclude<Request, "close">): Promise<Reply> {
-  opening ??= open(workerData).catch((error) => {
-    opening = undefined;
-    throw error;
-  });
-  try {
-    const operation = operations[name] as (database: Database, ...parameters: unknown[]) => Promise<unknown>;
-    return [id, await operation(await opening, ...parameters)];
-  } catch (error) {
-    return [id, undefined, failureOf(error)];
-  }
-}
+const functions = {
+  /** Throws a plain `Failure`, as an error would lose its fields on the way. */
+  async run(name: keyof Operations, parameters: unknown[]): Promise<unknown> {
+    opening ??= openForServer(workerData).catch((error) => {
+      opening = undefined;
+      throw error;
+    });
+    try {
+      const operation = operations[name] as (database: Database, ...parameters: unknown[]) => Promise<unknown>;
+      return await operation(await opening, ...parameters);
+    } catch (error) {
+      throw failureOf(error);
+    }
+  },
 
-/** Exiting ends only this thread, and with it any connection that hangs. */
-async function close(): Promise<void> {
-  await Promise.race([opening?.then((database) => database.close()).catch(() => {}), sleep(CLOSE_WAIT_MS)]);
-  process.exit();
-}
+  /** Exiting ends only this thread, and with it any connection that hangs. */
+  async close(): Promise<void> {
+    await Promise.race([opening?.then((database) => database.close()).catch(() => {}), sleep(CLOSE_WAIT_MS)]);
+    process.exit();
+  },
+};
 
-parentPort?.on("message", async (request: Request) => {
-  if (request === "close") await close();
-  else parentPort?.postMessage(await answer(request));
+export type ThreadFunctions = typeof functions;
+
+const server = createBirpc<ThreadEvents, ThreadFunctions>(functions, {
+  // An answer of bytes may be many megabytes, and is handed over, not copied.
+  post: (message) => parentPort?.postMessage(message, message.r instanceof Uint8Array ? [message.r.buffer] : []),
+  on: (hear) => parentPort?.on("message", hear),
+  eventNames: ["damaged"],
 });
+onDamage(server.damaged);

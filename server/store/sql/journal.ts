@@ -1,12 +1,16 @@
 import { sql } from "kysely";
+import { byOrderOfPlay } from "../../../shared/race/index.js";
 import type { MatchHeader } from "../../match/journal.js";
 import { failureOf } from "../failure.js";
-import { FIRST_EPOCH, type MatchEnd, type MatchWrite, type WriteAnswer } from "../writes.js";
+import { FIRST_EPOCH, type MatchWrite, type WriteAnswer } from "../writes.js";
 import { type Database, inTransaction, type Session } from "./database.js";
-import { readHeader, release, renew } from "./leases.js";
+import { readInputs, release, removeJournal, renew, setAside } from "./leases.js";
 import { hasMap } from "./maps.js";
-import { finishingEpoch, storeResult } from "./results.js";
+import { finishingEpoch, lockPlayers, storeResult } from "./results.js";
 import { probe } from "./settings.js";
+import { readMatch } from "./summaries.js";
+
+const POSITION_MAX = 2 ** 31 - 1;
 
 /** Takes a JSON array of `MatchWrite`, and answers each. Throws if the whole database fails. */
 export async function writeBatch(database: Database, batch: string, heartbeat: boolean): Promise<WriteAnswer[]> {
@@ -49,16 +53,14 @@ async function writeTogether(session: Session, writes: readonly MatchWrite[]): P
     }
     const owned = await renew(transaction, writes);
     await appendInputs(transaction, writes);
+    const results = writes.flatMap(({ end }) => (end?.type === "finish" ? end.result : []));
+    // All at once and in one order, or two processes that store the same players could wait for each other.
+    if (results.length > 1) await lockPlayers(transaction, results);
     const answers: WriteAnswer[] = [];
     for (const write of writes) {
       if (withoutMap.has(write.matchId)) answers.push("needs-map");
-      else if (owned.has(write.matchId)) {
-        if (write.end) await end(transaction, write, write.end);
-        answers.push("written");
-      } else {
-        // The lease is also gone if this very write was committed before, and its answer never came.
-        answers.push((await finishingEpoch(transaction, write.matchId)) === write.epoch ? "written" : "lost");
-      }
+      else if (owned.has(write.matchId)) answers.push(await end(transaction, write));
+      else answers.push(await answerWithoutLease(transaction, write));
     }
     return answers;
   });
@@ -78,6 +80,7 @@ async function begin(transaction: Session, header: MatchHeader): Promise<void> {
   await db
     .insertInto("journal_headers")
     .values({ match_id: matchId, map_hash: map.hash, header: JSON.stringify(header) })
+    .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
 
@@ -98,14 +101,23 @@ async function appendInputs({ db, dialect }: Session, writes: readonly MatchWrit
   return Number(numAffectedRows) === entries.length;
 }
 
-async function end(transaction: Session, { matchId, epoch }: MatchWrite, how: MatchEnd): Promise<void> {
-  if (how.type === "release") return release(transaction, matchId);
-  if (how.type === "finish") await storeResult(transaction, await readHeader(transaction, matchId), epoch, how.outcome);
+async function end(transaction: Session, { matchId, epoch, end }: MatchWrite): Promise<WriteAnswer> {
+  if (end?.type === "release") await release(transaction, matchId);
+  if (end?.type === "set-aside") await setAside(transaction, matchId, end.reason);
+  if (end?.type === "discard") await removeJournal(transaction, matchId);
+  if (end?.type !== "finish") return "written";
+  const played = (await readInputs(transaction, matchId, 0, POSITION_MAX))
+    .filter(({ tick }) => tick <= end.result.finalTick)
+    .sort(byOrderOfPlay)
+    .map(({ tick, player, action }) => ({ tick, player, action }));
+  const ratings = await storeResult(transaction, end.result, epoch, JSON.stringify(played));
   await removeJournal(transaction, matchId);
+  return ratings ? { ratings } : "written";
 }
 
-async function removeJournal({ db }: Session, matchId: string): Promise<void> {
-  for (const table of ["journal_inputs", "journal_headers", "leases"] as const) {
-    await db.deleteFrom(table).where("match_id", "=", matchId).execute();
-  }
+/** The lease is also gone if this very write was committed before, and its answer never came. */
+async function answerWithoutLease(transaction: Session, { matchId, epoch }: MatchWrite): Promise<WriteAnswer> {
+  if ((await finishingEpoch(transaction, matchId)) !== epoch) return "lost";
+  const ratings = (await readMatch(transaction, matchId))?.summary.ratings;
+  return ratings ? { ratings } : "written";
 }

@@ -1,10 +1,11 @@
-import { sql } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import type { KindName } from "../../../shared/courses.js";
 import type { MapRef } from "../../../shared/protocol/http.js";
 import type { MapSource } from "../../maps/format.js";
 import { digest } from "../../maps/hash.js";
 import { isKey } from "../keys.js";
-import { inTransaction, type Session } from "./database.js";
+import { readRow } from "./damage.js";
+import { DAY_MS, fromNow, inTransaction, type Session, type Tables } from "./database.js";
 
 const TILES_PER_STATEMENT = 100;
 
@@ -32,23 +33,6 @@ export function keepMap(session: Session, ref: MapRef, source: MapSource): Promi
   return withMapsLocked(session, (transaction) => insertMap(transaction, ref, source));
 }
 
-export function keepUpload(session: Session, ref: MapRef, source: MapSource, totalBytesMax: number): Promise<boolean> {
-  return withMapsLocked(session, async (transaction) => {
-    const uploads = transaction.db.selectFrom("maps").where("upload_bytes", ">=", 0);
-    if (await uploads.select("hash").where("hash", "=", ref.hash).executeTakeFirst()) return true;
-    const bytes = Object.values(source.tiles).reduce((sum, tile) => sum + tile.length, source.file.length);
-    const { total } = await uploads.select(({ fn }) => fn.sum("upload_bytes").as("total")).executeTakeFirstOrThrow();
-    if (Number(total) + bytes > totalBytesMax) return false;
-    await insertMap(transaction, ref, source);
-    await transaction.db
-      .updateTable("maps")
-      .set({ upload_bytes: bytes, ref: JSON.stringify(ref) })
-      .where("hash", "=", ref.hash)
-      .execute();
-    return true;
-  });
-}
-
 /** Maps share tiles and the uploads' total, so they are added and removed by one process at a time. */
 export function withMapsLocked<T>(session: Session, work: (transaction: Session) => Promise<T>): Promise<T> {
   return inTransaction(session, async (transaction) => {
@@ -57,7 +41,28 @@ export function withMapsLocked<T>(session: Session, work: (transaction: Session)
   });
 }
 
-async function insertMap(transaction: Session, ref: MapRef, { kind, file, tiles }: MapSource): Promise<void> {
+/** Removes maps with the tiles that only they use. Call it with the maps locked. */
+export async function removeMaps({ db }: Session, hashes: readonly string[]): Promise<void> {
+  if (hashes.length === 0) return;
+  await db.deleteFrom("maps").where("hash", "in", hashes).execute();
+  await db
+    .deleteFrom("tiles")
+    .where(sql<boolean>`not exists (select 1 from map_tiles where tile_hash = tiles.hash)`)
+    .execute();
+}
+
+/** The maps that no match refers to, and that no lobby or opened replay can still be waiting on. */
+export function unusedMaps(session: Session): SelectQueryBuilder<Tables, "maps", { hash: string }> {
+  return session.db
+    .selectFrom("maps")
+    .select("hash")
+    .where("wanted_at", "<", fromNow(session, -DAY_MS))
+    .where(sql<boolean>`not exists (select 1 from matches where map_hash = maps.hash)`)
+    .where(sql<boolean>`not exists (select 1 from journal_headers where map_hash = maps.hash)`)
+    .modifyEnd(session.dialect.skippingLocked);
+}
+
+export async function insertMap(transaction: Session, ref: MapRef, { kind, file, tiles }: MapSource): Promise<void> {
   if (await hasMap(transaction, ref.hash)) return;
   const { db, dialect } = transaction;
   await db
@@ -99,7 +104,9 @@ export async function findMap({ db }: Session, hash: string): Promise<{ ref: Map
     .orderBy("position")
     .execute();
   if (!map) return undefined;
-  // Copied, because pg's small buffers are views of one pool, all of which would go to the other thread.
-  const tiles = Object.fromEntries(rows.map(({ name, file }) => [JSON.parse(name), new Uint8Array(file)]));
-  return { ref: JSON.parse(map.name), source: { kind: map.kind as KindName, file: new Uint8Array(map.file), tiles } };
+  return readRow("maps", hash, () => {
+    // Copied, because pg's small buffers are views of one pool, all of which would go to the other thread.
+    const tiles = Object.fromEntries(rows.map(({ name, file }) => [JSON.parse(name), new Uint8Array(file)]));
+    return { ref: JSON.parse(map.name), source: { kind: map.kind as KindName, file: new Uint8Array(map.file), tiles } };
+  });
 }

@@ -18,6 +18,7 @@ const dialect: Dialect = {
   now: sql`cast(extract(epoch from clock_timestamp()) * 1000 as bigint)`,
   jsonRows: sql`json_array_elements`,
   holdingLeases: sql`for share of leases`,
+  forUpdate: sql`for update`,
   skippingLocked: sql`for update skip locked`,
   async lock(transaction, name) {
     await sql`select pg_advisory_xact_lock(hashtext(${`lixrace ${name}`}))`.execute(transaction);

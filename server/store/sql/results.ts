@@ -1,66 +1,226 @@
+import type { Selectable } from "kysely";
 import type { MatchSummary } from "../../../shared/protocol/http.js";
-import { isHandicapped, type Recording } from "../../../shared/race/index.js";
-import type { MatchHeader, MatchOutcome } from "../../match/journal.js";
-import type { Session, Visibility } from "./database.js";
+import type { RatingChange } from "../../../shared/protocol/messages.js";
+import { isHandicapped } from "../../../shared/race/index.js";
+import { FIRST_SKILL, type Finisher, hasWon, isProvisional, ratingOf, skillsAfter } from "../../players/ratings.js";
+import type { NewResult } from "../result.js";
+import { FIRST_EPOCH } from "../writes.js";
+import { inTransaction, type Session, type Tables } from "./database.js";
 import { digestOfMapId } from "./maps.js";
+import { readMatch, renamed, type StoredSummary, withInputs } from "./summaries.js";
 
-/** The JSON in `matches.summary`. */
-export type StoredSummary = Omit<MatchSummary, "matchId" | "finishedAt">;
+type PlayerRow = Selectable<Tables["players"]>;
+
+/** A seat with an identity that still stands. */
+interface Entrant extends Finisher {
+  readonly seat: number;
+  readonly id: string;
+  readonly name: string;
+  /** Absent for a token of version 0.1.0 whose match went on over the upgrade. */
+  readonly row?: PlayerRow;
+}
 
 /** The epoch of the owner that stored a match's result, if one has. */
 export async function finishingEpoch({ db }: Session, matchId: string): Promise<number | undefined> {
   return (await db.selectFrom("matches").select("epoch").where("id", "=", matchId).executeTakeFirst())?.epoch;
 }
 
+/** Reads the players of these results, and keeps others from changing them until the transaction ends. */
+export async function lockPlayers({ db, dialect }: Session, results: readonly NewResult[]): Promise<PlayerRow[]> {
+  const ids = results.flatMap(({ seats }) => seats.flatMap(({ playerId }) => playerId ?? []));
+  if (ids.length === 0) return [];
+  return db
+    .selectFrom("players")
+    .selectAll()
+    .where("id", "in", ids)
+    .orderBy("id")
+    .modifyEnd(dialect.forUpdate)
+    .execute();
+}
+
+/** Stores a match with all that follows from it, which is why a rating changes exactly once. Gives the ratings. */
 export async function storeResult(
   transaction: Session,
-  header: MatchHeader,
+  result: NewResult,
   epoch: number,
-  { finalTick, solvedTick, standings, inputs }: MatchOutcome,
-): Promise<void> {
+  inputsJson: string,
+): Promise<RatingChange[] | undefined> {
   const { db, dialect } = transaction;
-  const { matchId, map, solo, lineup, entrants } = header;
-  const players = lineup.players.map(({ name, color }, index) => ({ name, color, bot: entrants[index].bot }));
-  const summary: StoredSummary = { map, solo, finalTick, solvedTick, players, standings };
+  const {
+    matchId,
+    map,
+    visibility,
+    code,
+    solo,
+    practice,
+    finalTick,
+    solvedTick,
+    standings,
+    ending,
+    rulesVersion,
+    seats,
+  } = result;
+  const lineup = renamed(result.lineup, (seat) => (seats[seat].playerId ? "" : result.lineup.players[seat].name));
+  const players = lineup.players.map(({ name, color }, seat) => {
+    const { bot, forfeited } = seats[seat];
+    return { name, color, bot, ...(forfeited && { forfeited }) };
+  });
+  const summary: StoredSummary = {
+    map,
+    solo,
+    practice,
+    finalTick,
+    solvedTick,
+    players,
+    standings,
+    ending,
+    rulesVersion,
+  };
   const { number } = await db
     .insertInto("matches")
     .values({
       id: matchId,
       epoch,
       map_hash: map.hash,
-      visibility: visibilityOf(header),
+      visibility,
       finished_at: dialect.now,
+      group_code: code ?? null,
       summary: JSON.stringify(summary),
     })
     .returning("number")
     .executeTakeFirstOrThrow();
-  const recording: Recording = { lineup, inputs: inputs.map(({ tick, player, action }) => ({ tick, player, action })) };
   await db
     .insertInto("recordings")
-    .values({ match_number: number, recording: JSON.stringify(recording) })
+    .values({ match_number: number, recording: withInputs({ lineup }, inputsJson) })
     .execute();
-  if (solvedTick !== undefined && countsForRecords(header)) await offerRecord(transaction, header, solvedTick, number);
+  if (result.deliver) await db.insertInto("deliveries").values({ match_number: number, due_at: 0 }).execute();
+
+  const entrants = entrantsOf(result, await lockPlayers(transaction, [result]));
+  if (solo && solvedTick !== undefined)
+    await offerTime(transaction, result, entrants[0]?.id, { ticks: solvedTick, match_number: number });
+  if (entrants.length === 0) return undefined;
+  const ratings = practice ? [] : await updatePlayers(transaction, result, entrants);
+  const seatRows = entrants.map((entrant) => {
+    const { seat, id, name } = entrant;
+    const change = isFirstSeat(entrant, entrants) ? ratings.find(({ playerId }) => playerId === id) : undefined;
+    return {
+      match_number: number,
+      seat,
+      player_id: id,
+      name: JSON.stringify(name),
+      rating_before: change?.before ?? null,
+      rating_after: change?.after ?? null,
+      provisional: change?.provisional ? (1 as const) : null,
+    };
+  });
+  await db.insertInto("match_players").values(seatRows).execute();
+  return ratings.length > 0 ? ratings : undefined;
 }
 
-function visibilityOf(header: MatchHeader): Visibility {
-  if (header.loadTest) return "load-test";
-  return header.private ? "private" : "listed";
+export function storePractice(session: Session, result: NewResult, inputsJson: string): Promise<MatchSummary> {
+  return inTransaction(session, async (transaction) => {
+    await storeResult(transaction, result, FIRST_EPOCH, inputsJson);
+    const stored = await readMatch(transaction, result.matchId);
+    if (!stored) throw new TypeError("a practice run cannot be read back");
+    return stored.summary;
+  });
 }
 
-function countsForRecords(header: MatchHeader): boolean {
-  const { solo, entrants, lineup } = header;
-  return solo && visibilityOf(header) === "listed" && !entrants[0].bot && !isHandicapped(lineup.players[0].handicap);
+/** A player may have been renamed by an operator, or deleted, while the match ran. */
+function entrantsOf({ seats, lineup }: NewResult, rows: readonly PlayerRow[]): Entrant[] {
+  return seats.flatMap(({ playerId: id, forfeited }, seat) => {
+    const row = rows.find((row) => row.id === id);
+    const { name, color } = lineup.players[seat];
+    return id && !row?.deleted ? { seat, id, name: row?.name_fixed ? row.name : name, color, forfeited, row } : [];
+  });
 }
 
-/** A player's earlier time stands against an equal one. */
-async function offerRecord({ db }: Session, header: MatchHeader, ticks: number, matchNumber: number): Promise<void> {
-  const { matchId, map, entrants } = header;
-  const time = { ticks, match_number: matchNumber };
+/** One identity may hold several seats, and counts once. */
+function isFirstSeat(entrant: Entrant, all: readonly Entrant[]): boolean {
+  return all.find(({ id }) => id === entrant.id) === entrant;
+}
+
+async function updatePlayers(
+  { db }: Session,
+  result: NewResult,
+  entrants: readonly Entrant[],
+): Promise<RatingChange[]> {
+  const { seats, lineup, standings, visibility } = result;
+  const people = entrants.filter((entrant) => isFirstSeat(entrant, entrants));
+  // Whoever plays several colors would win against themselves.
+  const contenders = people
+    .filter(({ id, color }) => entrants.every((other) => other.id !== id || other.color === color))
+    .map((entrant) => ({
+      ...entrant,
+      mu: entrant.row?.mu ?? FIRST_SKILL.mu,
+      sigma: entrant.row?.sigma ?? FIRST_SKILL.sigma,
+    }));
+  const counts = result.rated && new Set(contenders.map(({ color }) => color)).size > 1;
+  const skills = counts ? skillsAfter(contenders, standings) : [];
+  const everyone = lineup.players.map(({ color }, seat) => ({ color, forfeited: seats[seat].forfeited }));
+
+  const ratings: RatingChange[] = [];
+  const rows = people.map((entrant) => {
+    const { id, name, row } = entrant;
+    const { matches = 0, wins = 0, rated_matches = 0, mu = null, sigma = null, listed_rating = null } = row ?? {};
+    const played = {
+      id,
+      name: row?.name ?? name.replaceAll("\0", ""),
+      matches: matches + 1,
+      wins: wins + Number(hasWon(entrant, everyone, standings)),
+    };
+    const index = contenders.findIndex((contender) => contender.id === id);
+    const skill = skills[index];
+    if (!skill) return { ...played, rated_matches, mu, sigma, listed_rating };
+    const after = ratingOf(skill);
+    ratings.push({
+      playerId: id,
+      before: ratingOf(contenders[index]),
+      after,
+      provisional: isProvisional(rated_matches + 1),
+    });
+    const listed = visibility === "load-test" ? null : after;
+    return { ...played, rated_matches: rated_matches + 1, mu: skill.mu, sigma: skill.sigma, listed_rating: listed };
+  });
+  const changed = ["matches", "wins", "rated_matches", "mu", "sigma", "listed_rating"] as const;
+  await db
+    .insertInto("players")
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict
+        .column("id")
+        .doUpdateSet(({ ref }) => Object.fromEntries(changed.map((column) => [column, ref(`excluded.${column}`)]))),
+    )
+    .execute();
+  return ratings;
+}
+
+/** A fair run counts as solved, and a listed one for the records too. An earlier time stands against an equal one. */
+async function offerTime(
+  { db }: Session,
+  { matchId, map, visibility, practice, seats, lineup }: NewResult,
+  playerId: string | undefined,
+  time: { ticks: number; match_number: number },
+): Promise<void> {
+  if (visibility === "load-test" || seats[0].bot || isHandicapped(lineup.players[0].handicap)) return;
+  if (playerId !== undefined) {
+    await db
+      .insertInto("solved")
+      .values({ player_id: playerId, map_hash: map.hash, practice: practice ? 1 : 0, ...time })
+      .onConflict((conflict) =>
+        conflict
+          .columns(["player_id", "map_hash", "practice"])
+          .doUpdateSet(time)
+          .where("solved.ticks", ">", time.ticks),
+      )
+      .execute();
+  }
+  if (visibility !== "listed") return;
   await db
     .insertInto("records")
-    .values({ map_hash: map.hash, player: entrants[0].guest ?? `match-${matchId}`, ...time })
+    .values({ map_hash: map.hash, player: playerId ?? `match-${matchId}`, ...time })
     .onConflict((conflict) =>
-      conflict.columns(["player", "map_hash"]).doUpdateSet(time).where("records.ticks", ">", ticks),
+      conflict.columns(["player", "map_hash"]).doUpdateSet(time).where("records.ticks", ">", time.ticks),
     )
     .execute();
   await db

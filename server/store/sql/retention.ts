@@ -1,12 +1,17 @@
 import { sql } from "kysely";
-import type { Session, Visibility } from "./database.js";
-import { withMapsLocked } from "./maps.js";
+import { DAY_MS, fromNow, inTransaction, type Session, type Visibility } from "./database.js";
+import { removeJournal } from "./leases.js";
+import { removeMaps, unusedMaps, withMapsLocked } from "./maps.js";
 
 const MATCHES_PER_BATCH = 100;
+const GROUPS_PER_BATCH = 200;
 const MAPS_PER_BATCH = 5;
+const SET_ASIDE_KEPT_MS = 30 * DAY_MS;
+const REPORTS_KEPT_MS = 90 * DAY_MS;
 
 /**
- * Looks at one batch of matches from number `after` on, and removes the old ones that hold no record.
+ * Looks at one batch of matches from number `after` on, and removes the old ones that are nobody's best time
+ * and that `onResult` has heard of.
  * `next` goes on past those that were spared, and is absent once the matches are too young.
  */
 export async function removeOldMatches(
@@ -29,30 +34,50 @@ export async function removeOldMatches(
     .deleteFrom("matches")
     .where("number", "in", old)
     .where(sql<boolean>`not exists (select 1 from records where match_number = matches.number)`)
+    .where(sql<boolean>`not exists (select 1 from solved where match_number = matches.number)`)
+    .where(sql<boolean>`not exists (select 1 from deliveries where match_number = matches.number)`)
     .executeTakeFirstOrThrow();
   return { removed: Number(numDeletedRows), next: old.at(-1) };
 }
 
-/** Removes one batch of the maps that are no uploads and that nothing needs, with their own tiles. Says how many. */
-export function removeUnusedMaps(session: Session, unwantedMs: number): Promise<number> {
-  return withMapsLocked(session, async ({ db, dialect }) => {
-    const unused = await db
-      .selectFrom("maps")
-      .select("hash")
-      .where("upload_bytes", "is", null)
-      .where("wanted_at", "<", sql<number>`${dialect.now} - ${unwantedMs}`)
-      .where(sql<boolean>`not exists (select 1 from matches where map_hash = maps.hash)`)
-      .where(sql<boolean>`not exists (select 1 from journal_headers where map_hash = maps.hash)`)
-      .limit(MAPS_PER_BATCH)
-      .modifyEnd(dialect.skippingLocked)
-      .execute();
-    if (unused.length === 0) return 0;
-    const hashes = unused.map(({ hash }) => hash);
-    await db.deleteFrom("maps").where("hash", "in", hashes).execute();
-    await db
-      .deleteFrom("tiles")
-      .where(sql<boolean>`not exists (select 1 from map_tiles where tile_hash = tiles.hash)`)
-      .execute();
+/** Removes one batch, and says how many. A group whose match is unfinished is in use. */
+export async function removeUnusedGroups(session: Session, unusedMs: number): Promise<number> {
+  const { db, dialect } = session;
+  const unused = db
+    .selectFrom("player_groups")
+    .select("code")
+    .where("used_at", "<", fromNow(session, -unusedMs))
+    .where("kept_until", "<", dialect.now)
+    .where(sql<boolean>`not exists (select 1 from leases where room_id = player_groups.room_id)`)
+    .limit(GROUPS_PER_BATCH)
+    .modifyEnd(dialect.skippingLocked);
+  return Number((await db.deleteFrom("player_groups").where("code", "in", unused).executeTakeFirst()).numDeletedRows);
+}
+
+/** Removes one batch of the maps that are no uploads and that nothing needs. Says how many. */
+export function removeUnusedMaps(session: Session): Promise<number> {
+  return withMapsLocked(session, async (transaction) => {
+    const unused = await unusedMaps(transaction).where("upload_bytes", "is", null).limit(MAPS_PER_BATCH).execute();
+    await removeMaps(
+      transaction,
+      unused.map(({ hash }) => hash),
+    );
     return unused.length;
+  });
+}
+
+/** The few small things that have a time of their own. */
+export function removeExpired(session: Session): Promise<void> {
+  return inTransaction(session, async (transaction) => {
+    const { db, dialect } = transaction;
+    await db.deleteFrom("link_codes").where("expires_at", "<", dialect.now).execute();
+    await db.deleteFrom("bans").where("expires_at", "<", dialect.now).execute();
+    await db.deleteFrom("reports").where("created_at", "<", fromNow(session, -REPORTS_KEPT_MS)).execute();
+    const old = await db
+      .deleteFrom("set_aside")
+      .where("set_aside_at", "<", fromNow(session, -SET_ASIDE_KEPT_MS))
+      .returning("match_id")
+      .execute();
+    for (const { match_id } of old) await removeJournal(transaction, match_id);
   });
 }

@@ -21,6 +21,7 @@ const dialect: Dialect = {
   jsonRows: sql`json_each`,
   // A transaction has the whole database to itself, so nothing more needs locking.
   holdingLeases: sql``,
+  forUpdate: sql``,
   skippingLocked: sql``,
   lock: async () => {},
   tableNames: sql`select name from sqlite_master where type = 'table'`,

@@ -43,7 +43,17 @@ describeOnBoth("the history routes", (newSite) => {
     const { lineup } = sampleHeader({ name: AWKWARD_TEXT });
     const players = [{ name: AWKWARD_TEXT, color: "red", bot: false }];
     const finishedAt = expect.toSatisfy((text) => Math.abs(Date.parse(text) - Date.now()) < 120_000);
-    const summary = { matchId: "m3", map: map.ref, solo: false, finishedAt, finalTick, players, standings };
+    const summary = {
+      matchId: "m3",
+      map: map.ref,
+      solo: false,
+      finishedAt,
+      finalTick,
+      players,
+      standings,
+      ending: "played",
+      rulesVersion: 1,
+    };
     expect(first.matches[0]).toEqual(summary);
     expect(await get("api/matches/m3")).toEqual({ ...summary, lineup, inputs });
     for (const matchId of hidden) expect(await get(`api/matches/${matchId}`)).toMatchObject({ matchId });

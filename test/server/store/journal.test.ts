@@ -4,7 +4,7 @@ import { DatabaseFailure, FAULTS } from "../../../server/store/failure.js";
 import { BatchedJournal } from "../../../server/store/journal.js";
 import { DatabaseThread } from "../../../server/store/thread.js";
 import { AWKWARD_TEXT, begin, input, outcome, sampleHeader, sampleMap } from "./samples.js";
-import { describeOnBoth, until } from "./support.js";
+import { describeOnBoth, detailsOf, until } from "./support.js";
 
 /** Does every call, but loses the answer to each batch the first time that it is sent. */
 class ForgetfulThread extends DatabaseThread {
@@ -47,18 +47,24 @@ describeOnBoth("the journal", (newSite) => {
 
     log.append(inputs[2]);
     log.confirm(6);
+    log.noteFailure();
     log.release();
     await until(() => log.durableInputs === 3);
     const [saved] = await second.claimOrphans();
-    expect(saved).toEqual({ header, source: map.source, inputs, tick: 6, log: expect.anything() });
+    expect(saved).toEqual({ header, source: map.source, inputs, tick: 6, failures: 1, log: expect.anything() });
     expect(saved.log).toMatchObject({ begun: true, durableInputs: 3, lost: false, fault: undefined });
 
-    saved.log.append(input(10));
+    saved.log.append(input(outcome().finalTick + 1));
     await until(() => saved.log.durableInputs === 4);
     expect(await site.count("journal_inputs")).toBe(4);
     saved.log.finish(outcome());
     await until(() => saved.log.finished);
-    expect(await first.history.details(header.matchId)).toMatchObject({ map: map.ref, lineup: header.lineup });
+    const played = [inputs[1], inputs[2], inputs[0]].map(({ seq: _, ...rest }) => rest);
+    expect(await detailsOf(first, header.matchId)).toMatchObject({
+      map: map.ref,
+      lineup: header.lineup,
+      inputs: played,
+    });
     expect(await first.hasUnfinishedRoom(header.roomId)).toBe(false);
     expect([await site.count("journal_inputs"), await site.count("journal_headers")]).toEqual([0, 0]);
   });
@@ -85,7 +91,10 @@ describeOnBoth("the journal", (newSite) => {
 
   test("a commit whose answer is lost is not made twice", async (context) => {
     const site = await newSite(context);
-    const thread = new ForgetfulThread({ dataDir: site.dataDir, databaseUrl: site.databaseUrl });
+    const thread = new ForgetfulThread(
+      { dataDir: site.dataDir, databaseUrl: site.databaseUrl },
+      pino({ level: "silent" }),
+    );
     await thread.call("ready");
     const journal = new BatchedJournal(thread, pino({ level: "silent" }));
     context.onTestFinished(() => journal.close().then(() => thread.close()));

@@ -5,7 +5,7 @@ import { StoreError } from "../../../server/store/store.js";
 import { NO_HANDICAP } from "../../../shared/race/index.js";
 import { freePort } from "../../support/postgres.js";
 import { AWKWARD_TEXT, begin, input, outcome, sampleMap } from "./samples.js";
-import { describeOnBoth, play, Site, until } from "./support.js";
+import { describeOnBoth, detailsOf, play, Site, until } from "./support.js";
 
 const DAY_MS = 86_400_000;
 
@@ -22,7 +22,7 @@ describeOnBoth("the store", (newSite) => {
   test("processes that start at once share one schema and one secret", async (context) => {
     const site = await newSite(context);
     const [first, second, given] = await Promise.all([site.open(), site.open(), site.open({ secret: "x".repeat(16) })]);
-    const [guest, other] = [await first.identities.issue(), await given.identities.issue()];
+    const [guest, other] = [await first.players.signIn(undefined, {}), await given.players.signIn(undefined, {})];
     expect(await second.identities.verify(guest.token)).toBe(guest.id);
     expect(await given.identities.verify(other.token)).toBe(other.id);
     const [, claims, signature] = guest.token.split(".");
@@ -31,7 +31,7 @@ describeOnBoth("the store", (newSite) => {
     for (const token of [other.token, unsigned, spliced, "", AWKWARD_TEXT]) {
       expect(await first.identities.verify(token)).toBeUndefined();
     }
-    expect(await site.rows("select version from schema_version")).toEqual([{ version: 1 }]);
+    expect(await site.rows("select version from schema_version")).toEqual([{ version: 2 }]);
   });
 
   test("a database from a newer version is refused, untouched", async (context) => {
@@ -59,7 +59,7 @@ describeOnBoth("the store", (newSite) => {
 
     expect(await store.maps.find("c0ffee")).toEqual({ ref: map, source });
     expect(await store.history.page({ limit: 9 })).toEqual({ matches: [summary] });
-    expect(await store.history.details("done")).toEqual({ ...summary, lineup, inputs });
+    expect(await detailsOf(store, "done")).toEqual({ ...summary, lineup, inputs });
     expect(await store.history.records({ limit: 9, map: "local/hill" })).toEqual([
       {
         map,

@@ -1,22 +1,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import Libsql from "libsql";
 import { pino } from "pino";
 import { afterAll, beforeAll, describe, type TestContext, vi } from "vitest";
 import { Store, type StoreOptions } from "../../../server/store/store.js";
-import * as threads from "../../../server/threads.js";
-import { PROJECT_ROOT } from "../../support/cli.js";
 import { hasPostgres, Postgres, queryPostgres } from "../../support/postgres.js";
 import { describeNeeding } from "../../support/reference.js";
-import { begin, type MatchOptions, outcome } from "./samples.js";
-
-// From source, each store's thread takes over a second to load. `npm test` has just built the same code.
-if (process.env.npm_lifecycle_event === "test") {
-  const url = pathToFileURL(join(PROJECT_ROOT, "dist/server/store/worker.js"));
-  vi.spyOn(threads, "threadEntry").mockReturnValue({ url, execArgv: [] });
-}
+import { begin, input, type MatchOptions, outcome } from "./samples.js";
 
 export function until<T>(condition: () => T | Promise<T>) {
   return vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
@@ -25,9 +16,15 @@ export function until<T>(condition: () => T | Promise<T>) {
 /** Stores a whole match, and gives its id. */
 export async function play(store: Store, options: MatchOptions = {}, solvedTick?: number) {
   const { header, log } = begin(store, options);
+  log.append(input(70));
   log.finish(outcome(solvedTick));
   await until(() => log.finished);
   return header.matchId;
+}
+
+export async function detailsOf(store: Store, matchId: string) {
+  const json = await store.history.detailsJson(matchId);
+  return json && JSON.parse(Buffer.from(json).toString());
 }
 
 export function claimSome(store: Store, limit?: number) {

@@ -1,0 +1,171 @@
+import { createHash, randomBytes, randomInt } from "node:crypto";
+import type { Request } from "express";
+import pTimeout from "p-timeout";
+import type { Logger } from "pino";
+import { z } from "zod";
+import type { LinkCode, NamedIdentity, OwnProfile, RenewedIdentity, SignIn } from "../../shared/protocol/http.js";
+import { GROUP_CODE_ALPHABET, NAME_LENGTH_MAX } from "../../shared/protocol/messages.js";
+import { NAME } from "../../shared/protocol/requests.js";
+import { tagOf } from "../../shared/protocol/tag.js";
+import { Refusal } from "../refusal.js";
+import { isKey } from "../store/keys.js";
+import type { Requests } from "../store/requests.js";
+import type { Account, Claim } from "../store/sql/accounts.js";
+import type { Tokens } from "./tokens.js";
+
+const ID_BYTES = 12;
+const LINK_LENGTH = 8;
+const LINK_MS = 10 * 60_000;
+const RECOVERY_KEY_LENGTH = 24;
+const AUTHENTICATE_MS_MAX = 5000;
+
+/** A user of the site's own login. The id becomes the player's public id. */
+export interface Login {
+  readonly id: string | number;
+  readonly name: string;
+}
+
+/** Says whose request this is. It refuses by throwing, or by giving nothing. */
+export type Authenticate = (request: Request) => Login | undefined | null | Promise<Login | undefined | null>;
+
+const LOGIN = z.object({
+  id: z.union([z.string(), z.int()]).transform(String).refine(isKey, "expected 1 to 200 printable characters"),
+  // The site has its own rules for names, so one that breaks ours is cut or replaced, not refused.
+  name: z.string().transform((name) => NAME.safeParse(name.slice(0, NAME_LENGTH_MAX)).data || undefined),
+});
+
+export interface Visitor {
+  readonly request: Request;
+  readonly token?: string;
+  /** Becomes the player's name, unless theirs is fixed. */
+  readonly name?: string;
+  /** For bans. */
+  readonly address?: string;
+}
+
+export interface Admitted {
+  /** With the name that is in force. Absent without an identity. */
+  readonly player?: Account;
+  /** In milliseconds since 1970. */
+  readonly mutedUntil?: number;
+}
+
+/** Who people are: their tokens, or the site's login in place of those, and their ways from one device to another. */
+export class Players {
+  constructor(
+    private readonly requests: Requests,
+    private readonly tokens: Tokens,
+    private readonly logger: Logger,
+    private readonly authenticate?: Authenticate,
+  ) {}
+
+  /** Lets someone into a room, or lets them store something, at the cost of one query. Refuses the banned. */
+  async admit(visitor: Visitor): Promise<Admitted> {
+    const { player, bannedUntil, banReason, mutedUntil } = await this.check(visitor);
+    if (bannedUntil === undefined) return { player, mutedUntil };
+    const until = `${new Date(bannedUntil).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+    throw new Refusal("player/banned", `You are banned from this server until ${until}. ${banReason}`.trim());
+  }
+
+  /** The player who asks, banned or not. Refuses whoever is none. */
+  async identify(visitor: Visitor): Promise<Account> {
+    const { player } = await this.check(visitor);
+    if (!player) throw new Refusal("identity/needed", "Send a player's token as Authorization: Bearer TOKEN.");
+    return player;
+  }
+
+  /** A token of the site's user, of the player that a link code or recovery key stands for, or of a new player. */
+  async signIn(request: Request, { link, recoveryKey }: SignIn): Promise<NamedIdentity> {
+    if (this.authenticate) return this.identityOf(await this.identify({ request }));
+    let account: Account | undefined;
+    if (link !== undefined) account = await this.requests.call("redeemLink", digestOf(link));
+    else if (recoveryKey !== undefined) account = await this.requests.call("findByRecoveryKey", digestOf(recoveryKey));
+    else account = await this.requests.call("addPlayer", randomBytes(ID_BYTES).toString("hex"));
+    if (!account) throw new Refusal("identity/unknown-link");
+    return this.identityOf(account);
+  }
+
+  async ownProfile({ id, nameFixed, hasRecoveryKey }: Account): Promise<OwnProfile> {
+    const profile = await this.requests.call("findProfile", id);
+    if (!profile) throw signedOut();
+    const login = this.authenticate !== undefined;
+    return { ...profile, hasRecoveryKey, nameFixed: nameFixed || login, login };
+  }
+
+  async newLink({ id }: Account): Promise<LinkCode> {
+    const code = randomCode(LINK_LENGTH);
+    return { code, expiresAt: await this.requests.call("addLink", id, digestOf(code), LINK_MS) };
+  }
+
+  async newRecoveryKey({ id }: Account): Promise<string> {
+    const key = randomRecoveryKey();
+    await this.requests.call("setRecoveryKey", id, digestOf(key));
+    return key;
+  }
+
+  /** The old recovery key goes too, since any of the other devices may have made it. */
+  async signOutOthers(account: Account): Promise<RenewedIdentity> {
+    const recoveryKey = account.hasRecoveryKey ? randomRecoveryKey() : undefined;
+    const renewed = await this.requests.call("signOut", account, recoveryKey && digestOf(recoveryKey));
+    if (!renewed) throw signedOut();
+    return { ...(await this.identityOf(renewed)), recoveryKey };
+  }
+
+  delete({ id }: Account): Promise<void> {
+    return this.requests.call("deletePlayer", id);
+  }
+
+  private async check(visitor: Visitor): Promise<Admitted & { bannedUntil?: number; banReason?: string }> {
+    const claim = await this.claimOf(visitor);
+    if (!claim && visitor.address === undefined) return {};
+    const checked = await this.requests.call("checkVisitor", claim, visitor.address);
+    if (claim && !checked.player) throw signedOut();
+    return checked;
+  }
+
+  /** With a login, tokens count for nothing: one would outlast the site's own session. */
+  private async claimOf({ request, token, name }: Visitor): Promise<Claim | undefined> {
+    if (this.authenticate) return this.askLogin(this.authenticate, request);
+    if (token === undefined) return undefined;
+    const claims = await this.tokens.read(token);
+    if (!claims) throw new Refusal("identity/invalid", "This server did not sign that identity.");
+    return { ...claims, name: name || undefined };
+  }
+
+  private async askLogin(authenticate: Authenticate, request: Request): Promise<Claim> {
+    const answer = (async () => authenticate(request))().catch((err) => {
+      this.logger.debug({ err }, "authenticate refused a request");
+    });
+    const message = new Refusal("identity/needed", "The login of this site does not answer.", { status: 503 });
+    const user = await pTimeout(answer, { milliseconds: AUTHENTICATE_MS_MAX, message });
+    if (!user) throw new Refusal("identity/needed", "Log in to this site first.");
+    const login = LOGIN.safeParse(user);
+    if (!login.success) throw new Error(`authenticate must give {id, name}: ${z.prettifyError(login.error)}`);
+    return login.data;
+  }
+
+  private async identityOf({ id, name, generation }: Account): Promise<NamedIdentity> {
+    return { id, token: await this.tokens.sign({ id, generation }), name, tag: tagOf(id) };
+  }
+}
+
+function signedOut(): Refusal {
+  return new Refusal("identity/invalid", "That token has been signed out, or its player has been deleted.");
+}
+
+function randomCode(length: number): string {
+  return Array.from({ length }, () => GROUP_CODE_ALPHABET[randomInt(GROUP_CODE_ALPHABET.length)]).join("");
+}
+
+function randomRecoveryKey(): string {
+  return randomCode(RECOVERY_KEY_LENGTH).replace(/(.{4})(?=.)/g, "$1-");
+}
+
+/** Only this is stored of a code. It is the same however the code was typed or pasted. */
+function digestOf(code: string): string {
+  const plain = code
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/[^0-9A-Z]/g, "");
+  return createHash("sha256").update(plain).digest("hex");
+}
