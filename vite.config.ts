@@ -4,6 +4,7 @@ import { Marked } from "marked";
 import { defineConfig, type Plugin } from "vite";
 
 const inProject = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const browsers: Record<string, string> = JSON.parse(readFileSync(inProject("client-sdk/web/browsers.json"), "utf8"));
 
 /** Fills each `<template data-doc="NAME">` with docs/NAME.md, so that the page and the docs say the same. */
 function embedDocs(): Plugin {
@@ -30,6 +31,7 @@ export default defineConfig({
   base: "./",
   plugins: [embedDocs()],
   build: {
+    target: Object.entries(browsers).map(([name, version]) => name + version),
     outDir: inProject("dist/web"),
     emptyOutDir: true,
     // The content security policy allows no data: URL.

@@ -7,12 +7,18 @@ import { Home } from "./home/home.js";
 import { FileDrop } from "./maps/file-drop.js";
 import { MapsPage } from "./maps/maps-page.js";
 import { route } from "./navigation.js";
+import { Account } from "./players/account.js";
+import { Leaderboard } from "./players/leaderboard.js";
+import { followOwnProfile } from "./players/own-profile.js";
+import { PlayerPage } from "./players/player-page.js";
+import { LinkPage } from "./players/sign-in.js";
 import { Playtest } from "./practice/playtest.js";
 import { Practice } from "./practice/practice.js";
 import { Room } from "./room/room.js";
-import type { Route } from "./route.js";
+import { groupCodeIn, type Route } from "./route.js";
 import { fetchServerInfo } from "./server.js";
 import { Skills } from "./skills/skills.js";
+import { OpenQuestion } from "./ui/questions.js";
 import { Toasts } from "./ui/toasts.js";
 import { Replay } from "./watch/replay.js";
 import { explained } from "./words.js";
@@ -21,11 +27,13 @@ export function App(): JSX.Element {
   const [error] = useErrorBoundary((thrown) => console.error(thrown));
   const shown = useStore(route);
   useEffect(fetchServerInfo, []);
+  useEffect(followOwnProfile, []);
   if (error) return <Crash error={error} />;
   return (
     <>
       {screenOf(shown)}
       <FileDrop />
+      <OpenQuestion />
       <Toasts />
     </>
   );
@@ -36,13 +44,21 @@ function screenOf({ screen, subject }: Route): JSX.Element {
     case "home":
       return <Home />;
     case "room":
-      return <Room key={subject} code={subject.toUpperCase()} />;
+      return <Room key={subject} code={groupCodeIn(`room/${subject}`) ?? subject} />;
     case "maps":
       return <MapsPage />;
     case "history":
-      return <History />;
+      return <History tab={subject} />;
     case "records":
-      return <Records mapId={subject} />;
+      return <Records map={subject} />;
+    case "ratings":
+      return <Leaderboard />;
+    case "player":
+      return <PlayerPage key={subject} id={subject} />;
+    case "account":
+      return <Account />;
+    case "link":
+      return <LinkPage code={subject} />;
     case "replay":
       return <Replay key={subject} matchId={subject} />;
     case "playtest":

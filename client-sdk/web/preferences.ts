@@ -1,26 +1,18 @@
 import { atom, type WritableAtom } from "nanostores";
-import { BOT_LEVELS, type BotLevel, type MatchSummary, NAME_LENGTH_MAX } from "../sdk/index.js";
+import { BOT_LEVELS, type BotLevel, NAME_LENGTH_MAX, StoredValue } from "../sdk/index.js";
 
-/** A value that the browser keeps, where it allows that. A stored value that does not `fit` is dropped. */
+/** A value that the browser keeps, and that all its tabs share. A stored one that does not `fit` is passed over. */
 export function kept<T>(key: string, usual: T, fits: (stored: unknown) => boolean): WritableAtom<T> {
-  const held = atom(usual);
-  try {
-    const stored: unknown = JSON.parse(localStorage.getItem(key) ?? "null");
-    if (fits(stored)) held.set(stored as T);
-  } catch {
-    // The usual value will do.
-  }
-  held.listen((value) => {
-    try {
-      localStorage.setItem(key, JSON.stringify(value));
-    } catch {
-      // It then lasts as long as the page.
-    }
-  });
+  const stored = new StoredValue<T>(key, fits);
+  const held = atom(stored.get() ?? usual);
+  const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a ?? usual) !== JSON.stringify(b ?? usual);
+  held.listen((value) => differs(value, stored.get()) && stored.set(value as T));
+  stored.watch((value) => differs(value, held.get()) && held.set(value ?? usual));
   return held;
 }
 
-export const playerName = kept(
+/** A name that the player has typed, until the server has it. */
+export const typedName = kept(
   "lixrace name v1",
   "",
   (name) => typeof name === "string" && name.length <= NAME_LENGTH_MAX,
@@ -31,5 +23,5 @@ export const botLevel = kept<BotLevel>("lixrace bot level v1", "easy", (level) =
 export const showsGhost = kept("lixrace ghost v1", true, (shows) => typeof shows === "boolean");
 /** The kinds of course whose first-time hint has done its job. */
 export const learnedKinds = kept<readonly string[]>("lixrace learned v1", [], Array.isArray);
-/** Newest first. The server's history leaves out private matches, so this is the way back to them. */
-export const ownMatches = kept<readonly MatchSummary[]>("lixrace matches v1", [], Array.isArray);
+/** The tags of those whose chat the player does not want to read. */
+export const mutedTags = kept<readonly string[]>("lixrace muted v1", [], Array.isArray);

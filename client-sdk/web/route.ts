@@ -1,4 +1,20 @@
-const SCREENS = ["home", "room", "maps", "history", "records", "replay", "playtest", "practice", "skills"] as const;
+import { parseGroupCode } from "../sdk/index.js";
+
+const SCREENS = [
+  "home",
+  "room",
+  "maps",
+  "skills",
+  "practice",
+  "playtest",
+  "replay",
+  "history",
+  "records",
+  "ratings",
+  "player",
+  "account",
+  "link",
+] as const;
 
 export type Screen = (typeof SCREENS)[number];
 
@@ -24,4 +40,10 @@ export function parseRoute(hash: string): Route {
   } catch {
     return { screen, subject };
   }
+}
+
+/** The code in what a player has typed or pasted: the code itself, or a link with whatever a messenger put round it. */
+export function groupCodeIn(text: string): string | undefined {
+  const [, linked] = /\broom\/([0-9a-z]+)/i.exec(text) ?? [];
+  return parseGroupCode(linked ?? text.replace(/[\s/-]/g, ""));
 }

@@ -1,4 +1,4 @@
-import { type HandicapWish, type MapEntry, TICKS_PER_SECOND } from "../sdk/index.js";
+import { type HandicapWish, TICKS_PER_SECOND } from "../sdk/index.js";
 
 /** `1:05` */
 export function clockTime(ticks: number): string {
@@ -38,14 +38,12 @@ export function dateText(iso: string): string {
   return new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-export function titleOf({ title, id }: { readonly title: string; readonly id: string }): string {
-  return title || (id.split("/").at(-1) ?? id);
+export function dayText(iso: string): string {
+  return new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium" });
 }
 
-export function styleOf({ kind, players, overtimeSeconds }: MapEntry): string {
-  if (kind === "party") return "Party race";
-  if (players === 1) return "Puzzle";
-  return overtimeSeconds === 0 ? "Race" : "Battle";
+export function titleOf({ title, id }: { readonly title: string; readonly id: string }): string {
+  return title || (id.split("/").at(-1) ?? id);
 }
 
 /** Empty for no handicap. */
@@ -57,9 +55,4 @@ export function handicapText(handicap: Required<HandicapWish>, runners: string):
     ...(handicap.delay === 0 ? [] : [`${handicap.delay / TICKS_PER_SECOND} s late`]),
     ...share(handicap.score, "score"),
   ].join(", ");
-}
-
-/** What a kind of course calls those who run it. */
-export function runnersOf(kind: string): string {
-  return kind === "party" ? "members" : "lix";
 }

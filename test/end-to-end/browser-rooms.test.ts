@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import { LixraceClient, type Match } from "../../client-sdk/sdk/index.js";
+import { AdminClient, LixraceClient } from "../../client-sdk/sdk/index.js";
+import { kept, namedClient, quickRace } from "../client-sdk/web/quick-race.js";
 import { stageReady } from "../client-sdk/web/stage/play.js";
 import { enterAs, press, roomLink, say, sees, useSite, verdict } from "../client-sdk/web/visit.js";
 import { describeInBrowser } from "../support/browser.js";
@@ -11,25 +12,18 @@ import { startDelayProxy } from "../support/delay-proxy.js";
 import { until } from "../support/server.js";
 
 const PUBLIC_URL = "https://race.example.org/lix";
+const ADMIN_TOKEN = "a token for this test";
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 describeInBrowser("rooms in the browser", () => {
-  const site = useSite(() => ({ publicUrl: PUBLIC_URL }));
+  const site = useSite(() => ({ publicUrl: PUBLIC_URL, adminToken: ADMIN_TOKEN }));
   const client = () => new LixraceClient(site.server.url);
-
-  async function kept(opening: Promise<Match>) {
-    const match = await opening;
-    onTestFinished(() => match.leave());
-    return match;
-  }
+  const admin = () => new AdminClient(site.server.url, ADMIN_TOKEN);
 
   test("the first page is under 400 KB, and says how to get Lix's maps", async () => {
     const page = await site.visit();
-    await sees(page, "--lix LixD");
     await sees(page, "All quiet");
-    expect(await page.getByLabel("The command that fetches").inputValue()).toBe(
-      "git clone --depth 1 https://github.com/SimonN/LixD",
-    );
+    expect(await page.getByLabel("The command that fetches").inputValue()).toBe("npx lixrace get-lix");
     const sizes = await page.evaluate(async () => {
       await document.fonts.ready;
       return performance.getEntries().map((entry) => (entry as PerformanceResourceTiming).transferSize ?? 0);
@@ -89,18 +83,30 @@ describeInBrowser("rooms in the browser", () => {
     await page.clock.install();
     await press(page, /Quick match/);
     const code = (await roomLink(page)).slice(-6);
-    const friend = await kept(client().join(code, { name: "Cy" }));
+    const cy = client();
+    const friend = await kept(cy.join(code, { name: "Cy" }));
     const seen = () => [...friend.state.players.values()];
     await press(page, "Handicap");
     await page.getByLabel("Score").selectOption("1/2");
     await press(page, "Set handicap");
     await friend.until(() => seen()[0].handicap.score === "1/2");
     await sees(page, "1/2 score");
-    await press(page, "Move Cy to the spectators");
+    await press(page, "More on Cy");
+    await press(page, "Move to the spectators");
     await friend.until(() => friend.me?.spectator === true);
-    await press(page, "Remove Cy");
+    await press(page, "More on Cy");
+    await press(page, "Remove from the room");
     await press(page, "Remove");
     await until(() => friend.connection === "closed");
+    await expect(cy.join(code)).rejects.toMatchObject({ code: "seat/kicked" });
+    await press(page, "Let back in");
+    await page.getByText("Cy was removed").waitFor({ state: "detached" });
+    await press(page, "Lock");
+    await sees(page, "Locked room");
+    await expect(client().join(code)).rejects.toMatchObject({ code: "room/locked" });
+    await press(page, "Unlock");
+    await sees(page, "Open room");
+    await (await cy.join(code)).leave();
 
     await page.clock.fastForward(10_000);
     await page.getByLabel("Race bots instead").getByRole("button", { name: "Hard" }).click();
@@ -110,7 +116,7 @@ describeInBrowser("rooms in the browser", () => {
     await sees(page, "1 watching");
     await press(page, "End match");
     await press(page, "End it");
-    await watcher.finished();
+    await sees(page, "The host ended this match early");
   });
 
   test("a seat comes back after a dropped connection and after a closed tab, while a latecomer watches", async () => {
@@ -151,5 +157,111 @@ describeInBrowser("rooms in the browser", () => {
     await press(tab, "Leave");
     await tab.getByRole("dialog").getByRole("button", { name: "Leave" }).click();
     await sees(late, "nuked");
+  });
+
+  test("a seat outlasts Back, is given up only when asked, and moves to another tab", async () => {
+    const host = await kept(client().create({ name: "Host", private: true }));
+    const { code } = host.state;
+    const people = () => [...host.state.players.values()].map(({ name, color }) => `${name} ${color}`).join();
+    const page = await site.visit();
+    await page.getByLabel("Your name").fill("Flo");
+    await page.getByLabel("Room code").fill(`${PUBLIC_URL}/#/room/${code}/`);
+    await press(page, "Join by code");
+    await press(page, "Blue");
+    await page.goBack();
+    host.ready();
+    await sees(page, "The others wait for you");
+    await press(page, /Quick match/);
+    await sees(page, `Leave room ${code}?`);
+    await press(page, "Cancel");
+    await press(page, "Back to the room");
+
+    const tab = await page.context().newPage();
+    await tab.goto(page.url());
+    await press(tab, "Take my seat back");
+    await sees(page, "You went on elsewhere");
+    await tab.close();
+    await press(page, "Play here instead");
+    await sees(page, "It starts when you are ready");
+    expect(people()).toBe("Host red,Flo blue");
+
+    host.ready(false);
+    await sees(page, "Waiting for Host");
+    await press(page, "Ready");
+    await page.evaluate("location.hash = '#/records'");
+    await sees(page, "You are still in room");
+    host.ready();
+    await stageReady(page);
+    await page.evaluate("location.hash = '#/'");
+    await page.reload();
+    await press(page, /Private room/);
+    await sees(page, "Leave your match?");
+    await press(page, "Cancel");
+    await press(page, "Rejoin");
+    await stageReady(page);
+    expect(people()).toBe("Host red,Flo blue");
+  });
+
+  test("a playlist is played in order, and ends with the table of the evening", async () => {
+    const page = await site.visit();
+    await page.getByLabel("Your name").fill("Gil");
+    await press(page, /Private room/);
+    await press(page, "Playlist");
+    for (const title of ["Second", "First"]) {
+      const file = { name: "quick.txt", mimeType: "text/plain", buffer: Buffer.from(quickRace(title)) };
+      await page.getByLabel("Open a map file").setInputFiles(file);
+      await press(page, "Use this map");
+    }
+    await press(page, "Play earlier");
+    await press(page, "Play 2 maps");
+    const friend = await kept(client().join((await roomLink(page)).slice(-6), { name: "Hal" }));
+    for (const title of ["First", "Second"]) {
+      if (title === "Second") await press(page, "Next map");
+      await page.locator(".playlist [aria-current]").getByText(title).waitFor();
+      await friend.until(() => friend.state.map.title === title && friend.connection === "connected");
+      friend.ready();
+      await press(page, "Ready");
+      await verdict(page);
+    }
+    const table = page.getByRole("table", { name: "The evening" }).locator("tbody tr");
+    const { evening } = await friend.finished();
+    expect(evening!.map(({ name }) => name).sort()).toEqual(["Gil", "Hal"]);
+    expect(await table.allTextContents()).toEqual(
+      evening!.map((row) => `${row.rank} ${row.name}${row.wins}${row.points}`),
+    );
+    friend.rematch();
+    await press(page, "Table of the evening");
+    expect(await table.count()).toBe(2);
+  });
+
+  test("a namesake has a tag, and can be muted and reported; refused chat stays, and a ban is explained", async () => {
+    site.expectComplaints(/status of/);
+    const troll = await namedClient(site.server.url, "Ivy");
+    const host = await kept(troll.client.create({ private: true }));
+    const page = await site.visit(`#/room/${host.state.code}`);
+    await enterAs(page, "Ivy");
+    host.chat("you are slow");
+    await press(page, `Ivy #${troll.tag}`);
+    await press(page, "Report");
+    await page.getByLabel("What happened?").fill("Rude");
+    await press(page, "Send the report");
+    await sees(page, "Your report has gone");
+    expect(JSON.stringify(await admin().reports())).toMatch(/(?=.*Rude)(?=.*you are slow)/);
+    await press(page, "More on Ivy");
+    await press(page, "Mute for me");
+    await page.getByText("you are slow").waitFor({ state: "detached" });
+
+    const player = [...host.state.players.values()].find(({ tag }) => tag !== troll.tag)!.playerId;
+    await admin().sendNotice("Back in five minutes");
+    await sees(page, "Back in five minutes");
+    await admin().ban({ player, kind: "mute", minutes: 5, reason: "Hush" });
+    await say(page, "but why");
+    await page.locator(".toasts .refusal").waitFor();
+    await expect.poll(() => page.getByLabel("Say something").inputValue()).toBe("but why");
+    await admin().ban({ player, kind: "ban", minutes: 5, reason: "Arguing" });
+    await sees(page, "You are banned");
+    await press(page, "Back to the start");
+    await press(page, /Quick match/);
+    await page.getByRole("dialog", { name: "You are banned" }).getByText("Arguing").waitFor();
   });
 });

@@ -1,14 +1,19 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, firefox, type Page } from "playwright-core";
 import { describeNeeding } from "./reference.js";
 
 /** Reaches loopback, but is no secure context: there a page is as a friend on a LAN finds it. */
 export const LAN_HOST = "game-night.test";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-const executablePath = process.env.LIXRACE_CHROMIUM ?? onPath.find((path) => existsSync(path));
+function findProgram(...names: string[]) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).find((path) => existsSync(path));
+}
+
+const executablePath =
+  process.env.LIXRACE_CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+const firefoxPath = process.env.LIXRACE_FIREFOX ?? findProgram("firefox-esr");
 
 export const hasBrowser = executablePath !== undefined;
 
@@ -24,6 +29,19 @@ export function launchBrowser() {
     "--mute-audio",
   ];
   return chromium.launch({ executablePath, args });
+}
+
+export function describeInFirefox(name: string, suite: () => void) {
+  describeNeeding(firefoxPath !== undefined, "firefox-esr on the PATH, or its path in LIXRACE_FIREFOX", name, suite);
+}
+
+/** This channel drives a stock Firefox through WebDriver BiDi. The default wants Playwright's own patched build. */
+export function launchFirefox() {
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: firefoxPath,
+    firefoxUserPrefs: { "network.proxy.type": 0 },
+  });
 }
 
 const complaints = new WeakMap<Page, string[]>();

@@ -25,7 +25,7 @@ export async function expectAccessible(page: Page) {
     "axe.run({ resultTypes: ['violations'], preload: false })",
   );
   const told = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-  expect(told).toEqual([]);
+  expect.soft(told).toEqual([]);
 }
 
 export function layoutFaults(page: Page) {
@@ -106,7 +106,8 @@ export function layoutFaults(page: Page) {
         const { left, top, right, bottom } = common(a.box, b.box);
         if (right - left <= SLACK || bottom - top <= SLACK || a.layer !== b.layer) continue;
         const isInside = b.isControl && (b.element.contains(a.element) || a.element.contains(b.element));
-        if (!isInside) faults.add(`${a.name} overlaps ${b.name}`);
+        // Text behind an ellipsis has two boxes.
+        if (!isInside && a.element !== b.element) faults.add(`${a.name} overlaps ${b.name}`);
       }
     }
     const { scrollWidth, clientWidth } = document.documentElement;

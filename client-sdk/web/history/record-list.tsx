@@ -1,25 +1,22 @@
 import "./history.css";
 import type { JSX } from "preact";
 import type { TimeRecord } from "../../sdk/index.js";
+import { PlayerName } from "../players/player-name.js";
 import { hashOf } from "../route.js";
 import { dateText, exactTime } from "../words.js";
 
-interface RecordListProps {
-  /** Of one map, fastest first. */
-  readonly records: readonly TimeRecord[];
-  /** For a lobby, which a link in the same tab would leave. */
-  readonly inNewTab?: boolean;
-}
-
-export function RecordList({ records, inNewTab }: RecordListProps): JSX.Element {
+/** The records of one map, fastest first. */
+export function RecordList({ records }: { records: readonly TimeRecord[]; inNewTab?: boolean }): JSX.Element {
   return (
     <ol class="record-list" aria-label="Best times">
-      {records.map(({ matchId, name, ticks, finishedAt }) => (
+      {records.map(({ matchId, player, name, tag, ticks, finishedAt }) => (
         <li key={matchId} title={dateText(finishedAt)}>
           <span class="rank">{1 + records.findIndex((record) => record.ticks === ticks)}</span>
-          <bdi class="grow">{name}</bdi>
+          <span class="grow">
+            <PlayerName id={player} name={name} tag={tag} />
+          </span>
           <b>{exactTime(ticks)}</b>
-          <a href={hashOf("replay", matchId)} target={inNewTab ? "_blank" : undefined} rel="noopener">
+          <a class="button small quiet" href={hashOf("replay", matchId)}>
             Watch
           </a>
         </li>

@@ -6,9 +6,10 @@ import { useState } from "preact/hooks";
 import type { Color } from "../../sdk/index.js";
 import { LixOffer } from "../maps/lix-offer.js";
 import { MapPicker } from "../maps/map-picker.js";
+import { NameField } from "../players/name-field.js";
 import { botLevel } from "../preferences.js";
 import { isEntering, openRoom, quickMatch, raceBots, startTimeTrial } from "../room/current-room.js";
-import { BotLevelField, NameField } from "../ui/fields.js";
+import { BotLevelField } from "../ui/fields.js";
 import { tint } from "../ui/mark.js";
 import { Page, Wordmark } from "../ui/page.js";
 import { OpenRooms } from "./open-rooms.js";
@@ -37,7 +38,7 @@ export function Home(): JSX.Element {
               color="green"
               icon={<Bot />}
               name="Race bots"
-              note="New here? Start with this"
+              note="New? Start here"
               onPlay={() => raceBots(botLevel.get())}
             >
               <BotLevelField />

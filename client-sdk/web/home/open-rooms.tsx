@@ -1,23 +1,27 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { parseGroupCode, type RoomEntry } from "../../sdk/index.js";
+import type { RoomEntry } from "../../sdk/index.js";
 import { Thumbnail } from "../maps/thumbnail.js";
 import { joinRoom, openRoom } from "../room/current-room.js";
+import { LixClientHelp } from "../room/lix-client-help.js";
+import { groupCodeIn } from "../route.js";
 import { client } from "../server.js";
 import { Waiting } from "../ui/notices.js";
-import { toast } from "../ui/toasts.js";
+import { toast, toastNews } from "../ui/toasts.js";
 import { counted, titleOf } from "../words.js";
 
-const isJoinable = ({ phase, solo }: RoomEntry): boolean => phase === "lobby" && !solo;
+const isJoinable = ({ phase, solo, locked, reserved }: RoomEntry): boolean =>
+  phase === "lobby" && !solo && !locked && !reserved;
 
 export function OpenRooms(): JSX.Element {
   const [rooms, setRooms] = useState<readonly RoomEntry[]>();
-  useEffect(() => client.watchRooms(setRooms), []);
+  useEffect(() => client.watchRooms(setRooms, toastNews), []);
   const shown = rooms?.toSorted((a, b) => Number(isJoinable(b)) - Number(isJoinable(a)));
   return (
     <section class="panel open-rooms" aria-label="Open rooms">
       <header class="row">
         <h2 class="grow">Open rooms</h2>
+        <LixClientHelp />
         <button type="button" class="button small" onClick={() => openRoom("public")}>
           Open one
         </button>
@@ -48,13 +52,17 @@ function RoomRow({ room }: { room: RoomEntry }): JSX.Element {
           <bdi>{host || "No host"}</bdi> · {solo ? "time trial" : counted(players, "player")}
         </small>
       </span>
-      {phase !== "lobby" && <span class="tag live">Live</span>}
+      {room.locked ? (
+        <span class="tag">Locked</span>
+      ) : (
+        phase !== "lobby" && phase !== "finished" && <span class="tag live">Live</span>
+      )}
       <button
         type="button"
         class={hasSeats ? "button small primary" : "button small"}
-        onClick={() => joinRoom(code, solo)}
+        onClick={() => joinRoom(code, solo ? { spectator: true } : {})}
       >
-        {hasSeats ? "Join" : "Watch"}
+        {phase === "lobby" && !solo && !room.reserved ? "Join" : "Watch"}
       </button>
     </li>
   );
@@ -64,8 +72,7 @@ function CodeForm(): JSX.Element {
   const [text, setText] = useState("");
   const join = (event: Event): void => {
     event.preventDefault();
-    // A whole link does as well as its code.
-    const code = parseGroupCode(text.replace(/^.*\//, "").replace(/[\s-]/g, ""));
+    const code = groupCodeIn(text);
     if (code) joinRoom(code);
     else toast("A room's code has six letters and digits.");
   };

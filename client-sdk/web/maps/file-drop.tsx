@@ -1,10 +1,11 @@
 import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { LixraceError } from "../../sdk/index.js";
 import { route } from "../navigation.js";
 import { currentRoom } from "../room/current-room.js";
 import { Dialog } from "../ui/dialog.js";
-import { Failure, Waiting } from "../ui/notices.js";
+import { Failure, Notice, Waiting } from "../ui/notices.js";
 import { droppedFiles } from "./given-files.js";
 import { importFiles, lastImport, mapTaker } from "./imports.js";
 import { MapDialog } from "./map-dialog.js";
@@ -26,8 +27,15 @@ export function FileDrop(): JSX.Element | null {
   return (
     <Dialog title="Your file" size="medium" onClose={close}>
       {shown.step === "failed" ? <Failure error={shown.error} /> : <Waiting>Checking</Waiting>}
+      {shown.step === "failed" && lacksTiles(shown.error) && (
+        <Notice>If those tiles are your own, drop them too: together with the file, or as their whole folder.</Notice>
+      )}
     </Dialog>
   );
+}
+
+function lacksTiles(error: unknown): boolean {
+  return error instanceof LixraceError && (error.problems ?? []).some(({ code }) => code === "level/missing-tile");
 }
 
 function takerOfMaps(): ((mapId: string) => void) | undefined {

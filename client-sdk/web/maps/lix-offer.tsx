@@ -9,15 +9,12 @@ export function LixOffer(): JSX.Element | null {
   return (
     <section class="lix-offer">
       <div>
-        <h3>Want many more maps?</h3>
+        <h2>Want many more maps?</h2>
         <p class="dim">
-          Lix's own are in the public domain. Fetch them, then start the server with <code>--lix LixD</code>.
+          Lix's own are in the public domain. Whoever runs this server can fetch them, and start it again.
         </p>
       </div>
-      <CopyField
-        label="The command that fetches Lix's maps"
-        text="git clone --depth 1 https://github.com/SimonN/LixD"
-      />
+      <CopyField label="The command that fetches Lix's maps" text="npx lixrace get-lix" />
     </section>
   );
 }

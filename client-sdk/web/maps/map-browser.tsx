@@ -1,17 +1,21 @@
 import "./maps.css";
 import { useStore } from "@nanostores/preact";
-import { Bot, ChevronLeft, ChevronRight, Users } from "lucide-preact";
+import { Check, ChevronLeft, ChevronRight, Users } from "lucide-preact";
 import { atom } from "nanostores";
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { type MapEntry, PLAYER_COLORS } from "../../sdk/index.js";
-import { api, serverInfo } from "../server.js";
-import { Checkbox, Select } from "../ui/fields.js";
+import { type MapRef, PLAYER_COLORS, type SolvedMap } from "../../sdk/index.js";
+import { isTouchScreen } from "../hud/device.js";
+import { api, client, serverInfo } from "../server.js";
+import { Select } from "../ui/fields.js";
 import { useLoaded } from "../ui/hooks.js";
 import { Failure, Waiting } from "../ui/notices.js";
-import { counted, styleOf, titleOf } from "../words.js";
+import { counted, exactTime, titleOf } from "../words.js";
+import { Folders } from "./folders.js";
+import { lastImport } from "./imports.js";
 import { OpenFile } from "./open-file.js";
-import { collectionOf, EVERY_MAP, type MapSearch, searchMaps } from "./search.js";
+import { fetchProgress } from "./progress.js";
+import { EVERY_MAP, type ListedMap, type MapSearch, searchMaps, styleOf } from "./search.js";
 import { Thumbnail } from "./thumbnail.js";
 
 const MAPS_PER_PAGE = 24;
@@ -26,8 +30,9 @@ const PLAYER_COUNTS = [
 /** Outlasts the browser, so that a host who picks the next map finds the list as it was. */
 const place = atom({ search: EVERY_MAP, page: 0 });
 
-export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Element {
-  const { value: maps, error } = useLoaded("maps", () => api.maps(), { everyMs: MAP_REFRESH_MS });
+export function MapBrowser({ onPick }: { onPick(map: MapRef): void }): JSX.Element {
+  const { maps, error } = useMaps();
+  const { value: progress = new Map() } = useLoaded("progress", fetchProgress);
   const { search, page: wantedPage } = useStore(place);
   const top = useRef<HTMLDivElement>(null);
   const defaultMap = useStore(serverInfo)?.defaultMap;
@@ -45,6 +50,13 @@ export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Ele
   return (
     <div class="map-browser" ref={top}>
       <Filters maps={maps ?? []} search={search} onChange={change} />
+      <Folders
+        folder={search.folder}
+        maps={found}
+        progress={progress}
+        onOpen={(folder) => change({ folder })}
+        onPick={onPick}
+      />
       {!maps && (error === undefined ? <Waiting>Fetching the maps</Waiting> : <Failure error={error} />)}
       {maps && found.length === 0 && (
         <p class="empty">
@@ -57,7 +69,7 @@ export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Ele
       <ul class="map-grid" aria-label="Maps">
         {found.slice(page * MAPS_PER_PAGE, (page + 1) * MAPS_PER_PAGE).map((map) => (
           <li key={map.id}>
-            <MapCard map={map} onPick={() => onPick(map)} />
+            <MapCard map={map} solved={progress.get(map.hash)} onPick={() => onPick(map)} />
           </li>
         ))}
       </ul>
@@ -66,26 +78,31 @@ export function MapBrowser({ onPick }: { onPick(map: MapEntry): void }): JSX.Ele
   );
 }
 
+/** The server's maps, and then the player's own uploads. */
+function useMaps(): { maps?: readonly ListedMap[]; error: unknown } {
+  const { value: listed, error } = useLoaded("maps", () => api.maps(), { everyMs: MAP_REFRESH_MS });
+  const { value: uploads } = useLoaded(`uploads ${useStore(lastImport)?.step}`, () => client.account.uploads());
+  const maps = useMemo(() => listed && [...listed, ...(uploads ?? []).map(({ map }) => map)], [listed, uploads]);
+  return { maps, error };
+}
+
 interface FiltersProps {
-  readonly maps: readonly MapEntry[];
+  readonly maps: readonly ListedMap[];
   readonly search: MapSearch;
   onChange(part: Partial<MapSearch>): void;
 }
 
 function Filters({ maps, search, onChange }: FiltersProps): JSX.Element {
-  const [styles, collections] = useMemo(() => {
-    const options = (all: string, names: string[]): (readonly [string, string])[] => [
-      ["", all],
-      ...[...new Set(names)].filter(Boolean).map((name) => [name, name] as const),
-    ];
-    return [options("Any kind", maps.map(styleOf).sort()), options("Any folder", maps.map(collectionOf))];
-  }, [maps]);
+  const styles = useMemo(
+    () => ["", ...new Set(maps.map(styleOf).sort())].map((style) => [style, style || "Any kind"] as const),
+    [maps],
+  );
   return (
     <div class="row filters">
       <input
         type="search"
         class="grow"
-        data-first
+        data-first={!isTouchScreen.get() || undefined}
         aria-label="Search the maps"
         placeholder="Search by title, author or folder"
         value={search.words}
@@ -98,21 +115,12 @@ function Filters({ maps, search, onChange }: FiltersProps): JSX.Element {
         options={PLAYER_COUNTS}
         onChange={(players) => onChange({ players })}
       />
-      <Select
-        label="Folder"
-        value={search.collection}
-        options={collections}
-        onChange={(collection) => onChange({ collection })}
-      />
-      <Checkbox checked={search.needsRoute} onChange={(needsRoute) => onChange({ needsRoute })}>
-        Bots know it
-      </Checkbox>
       <OpenFile what="map" />
     </div>
   );
 }
 
-function MapCard({ map, onPick }: { map: MapEntry; onPick(): void }): JSX.Element {
+function MapCard({ map, solved, onPick }: { map: ListedMap; solved?: SolvedMap; onPick(): void }): JSX.Element {
   const style = styleOf(map);
   return (
     <button type="button" class="map-card" title={map.id} onClick={onPick}>
@@ -123,9 +131,17 @@ function MapCard({ map, onPick }: { map: MapEntry; onPick(): void }): JSX.Elemen
         <span class="tag" data-style={style}>
           {style}
         </span>
-        <Users aria-label="Players" role="img" /> {map.players}
-        {map.botsKnowRoute && <Bot aria-label="Bots know the route" role="img" />}
+        {"players" in map && map.players > 1 && (
+          <>
+            <Users aria-label="Players" role="img" /> {map.players}
+          </>
+        )}
       </span>
+      {solved && (
+        <span class="tag solved-mark">
+          <Check aria-label="Solved" role="img" /> {solved.practice ? "in practice" : exactTime(solved.ticks)}
+        </span>
+      )}
     </button>
   );
 }

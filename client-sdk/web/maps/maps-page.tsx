@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { MapEntry } from "../../sdk/index.js";
+import type { MapRef } from "../../sdk/index.js";
 import { hashOf } from "../route.js";
 import { api } from "../server.js";
 import { useLoaded } from "../ui/hooks.js";
@@ -12,12 +12,15 @@ import { MAP_REFRESH_MS, MapBrowser } from "./map-browser.js";
 import { MapDialog } from "./map-dialog.js";
 
 export function MapsPage(): JSX.Element {
-  const [picked, setPicked] = useState<MapEntry>();
+  const [picked, setPicked] = useState<MapRef>();
   return (
     <Page title="Maps">
       <header class="row heading">
         <h1>Maps</h1>
-        <p class="dim">Made one yourself? Drop its file on this page, with any tiles of its own.</p>
+        <p class="dim grow">Made one yourself? Drop its file on this page, with any tiles of its own.</p>
+        <a class="button small" href={hashOf("skills")}>
+          What the skills do
+        </a>
       </header>
       <BrokenMaps />
       <MapBrowser onPick={setPicked} />

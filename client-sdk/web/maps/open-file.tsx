@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { chosenFiles } from "./given-files.js";
 import { importFiles } from "./imports.js";
 
-const ACCEPTED = { map: ".txt,.yaml,.yml,.png", replay: ".txt,.json" } as const;
+const ACCEPTED = { map: ".txt,.yaml,.yml,.png", replay: ".txt,.json,.png" } as const;
 
 /** For those who would rather not drag. */
 export function OpenFile({ what }: { what: keyof typeof ACCEPTED }): JSX.Element {
@@ -20,7 +20,7 @@ export function OpenFile({ what }: { what: keyof typeof ACCEPTED }): JSX.Element
         type="file"
         class="visually-hidden"
         accept={ACCEPTED[what]}
-        multiple={what === "map"}
+        multiple
         onChange={({ currentTarget }) => open(currentTarget)}
       />
     </label>

@@ -1,44 +1,57 @@
-import type { MapEntry } from "../../sdk/index.js";
-import { styleOf } from "../words.js";
+import { type MapEntry, type MapRef, searchKey } from "../../sdk/index.js";
+import { kindOf } from "../kinds.js";
+
+/** Of the player's own uploads, the server lists only the names. */
+export type ListedMap = MapEntry | MapRef;
 
 /** An empty or zero part lets every map through. */
 export interface MapSearch {
   readonly words: string;
   readonly style: string;
   readonly players: number;
-  readonly collection: string;
-  readonly needsRoute: boolean;
+  /** The start of the maps' ids: `single/lemforum`. */
+  readonly folder: string;
 }
 
-export const EVERY_MAP: MapSearch = { words: "", style: "", players: 0, collection: "", needsRoute: false };
+export const EVERY_MAP: MapSearch = { words: "", style: "", players: 0, folder: "" };
 
-const searchTexts = new WeakMap<MapEntry, string>();
+const searchTexts = new WeakMap<ListedMap, string>();
 
-/** In lower case and without accents. */
-function plain(text: string): string {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-}
-
-function searchText(map: MapEntry): string {
-  const text = searchTexts.get(map) ?? plain(`${map.id} ${map.title} ${map.author}`);
+function searchText(map: ListedMap): string {
+  const text = searchTexts.get(map) ?? searchKey(`${map.id} ${map.title} ${map.author}`);
   searchTexts.set(map, text);
   return text;
 }
 
-/** The first two folders of a map's id: `lixrace`, `network/races`. */
-export function collectionOf({ id }: MapEntry): string {
-  return id.split("/").slice(0, -1).slice(0, 2).join("/");
+export function styleOf(map: ListedMap): string {
+  return "players" in map ? kindOf(map).styleOf(map) : "Upload";
+}
+
+export function folderOf(path: string): string {
+  return path.split("/").slice(0, -1).join("/");
+}
+
+/** The folders right below one, each with all its maps, in the order of the list. */
+export function foldersBelow(folder: string, maps: readonly ListedMap[]): Map<string, ListedMap[]> {
+  const start = folder === "" ? "" : `${folder}/`;
+  const folders = new Map<string, ListedMap[]>();
+  for (const map of maps) {
+    const end = map.id.indexOf("/", start.length);
+    if (!map.id.startsWith(start) || end < 0) continue;
+    const path = map.id.slice(0, end);
+    if (!folders.get(path)?.push(map)) folders.set(path, [map]);
+  }
+  return folders;
 }
 
 /** In the page and not on the server, so that the list follows each key at once. */
-export function searchMaps(maps: readonly MapEntry[], search: MapSearch): MapEntry[] {
-  const words = plain(search.words).split(/\s+/);
+export function searchMaps(maps: readonly ListedMap[], search: MapSearch): ListedMap[] {
+  const words = searchKey(search.words).split(/\s+/);
   return maps.filter(
     (map) =>
       (search.style === "" || styleOf(map) === search.style) &&
-      (search.players === 0 || map.players === search.players) &&
-      (search.collection === "" || collectionOf(map) === search.collection) &&
-      (!search.needsRoute || map.botsKnowRoute) &&
+      (search.players === 0 || ("players" in map && map.players === search.players)) &&
+      (search.folder === "" || map.id.startsWith(`${search.folder}/`)) &&
       words.every((word) => searchText(map).includes(word)),
   );
 }

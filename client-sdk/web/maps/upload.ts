@@ -1,4 +1,5 @@
 import type { MapUpload } from "../../sdk/index.js";
+import { listed } from "../words.js";
 
 /** A file that the player has dropped or chosen. */
 export interface GivenFile {
@@ -10,10 +11,19 @@ export interface GivenFile {
 
 /** The most that any server can be set to take. Reading more would only stall the page. */
 const BYTES_MAX = 64 * 2 ** 20;
+const NAMES_SHOWN = 2;
 const BASE64_CHUNK_BYTES = 3 * 4096;
 /** Only a gadget, such as `door.G.png`, has a definition in a .txt beside it. */
 const GADGET_PICTURE = /\.[a-z]\.png$/i;
 const NO_MAP_FOLDER = /(^|\/)(images|routes|solutions)\//i;
+
+/** Lix's maps, its replays and a README all end in .txt, so the lines tell. A replay may hold its map, and goes first. */
+const SORTS = [
+  { isReplay: true, name: /\.txt$/i, line: /^[ \t]*(!\s*\d|\+(PLAYER|FRIEND)|\$(FILENAME|GAME_VERSION_REQUIRED))/m },
+  { isReplay: true, name: /\.json$/i, line: /"inputs"\s*:/ },
+  { isReplay: false, name: /\.txt$/i, line: /^[ \t]*(#[A-Z_]+[ \t]+-?\d+[ \t]*$|\$ENGLISH\s|:[^:\r\n]+:\s*-?\d)/m },
+  { isReplay: false, name: /\.ya?ml$/i, line: /^/ },
+];
 
 const stemOf = (path: string): string => path.replace(/\.[^./]*$/, "");
 
@@ -40,10 +50,8 @@ function base64(bytes: Uint8Array): string {
   return text;
 }
 
-/** Lix's replays end in .txt like its maps, but they alone have players. */
-export async function isReplay(file: GivenFile): Promise<boolean> {
-  if (/\.json$/i.test(file.path)) return true;
-  return /\.txt$/i.test(file.path) && /^\+(PLAYER|FRIEND)\b/m.test(roughText(await bytesOf(file)));
+export function isUpload(mapId: string): boolean {
+  return mapId.startsWith("upload/");
 }
 
 /** A tile that came without its folders goes to the path by which the map names it. */
@@ -56,21 +64,47 @@ function tilePath(path: string, namedTiles: readonly string[]): string {
   return named === undefined ? belowImages : named + belowImages.slice(stemOf(belowImages).length);
 }
 
-/** Sorts files into one map and its tiles. */
-export async function packUpload(files: readonly GivenFile[]): Promise<MapUpload> {
+interface MainFile {
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  /** Undefined for a file that is neither a map nor a replay. */
+  readonly isReplay?: boolean;
+}
+
+/** The one map among the files, or with no map, the one replay. Of a lone text, the server's checker is the judge. */
+async function mainFileOf(files: readonly GivenFile[]): Promise<MainFile> {
+  const texts = files.filter(({ path }) => SORTS.some(({ name }) => name.test(path)) && !NO_MAP_FOLDER.test(path));
+  const sorted = await Promise.all(
+    texts.map(async (file): Promise<MainFile> => {
+      const bytes = await bytesOf(file);
+      const text = roughText(bytes);
+      const sort = SORTS.find(({ name, line }) => name.test(file.path) && line.test(text));
+      return { path: file.path, bytes, isReplay: sort?.isReplay };
+    }),
+  );
+  if (sorted.length === 1) return sorted[0];
+  const maps = sorted.filter(({ isReplay }) => isReplay === false);
+  const found = maps.length > 0 ? maps : sorted.filter(({ isReplay }) => isReplay);
+  if (found.length === 1) return found[0];
+  if (found.length === 0) throw new Error("That is no map or replay. A map is a .txt file from Lix, or a .yaml world.");
+  const names = listed(found.slice(0, NAMES_SHOWN).map(({ path }) => path));
+  const sort = maps.length > 0 ? "maps" : "replays";
+  throw new Error(`Those are ${found.length} ${sort}, among them ${names}. Give one at a time.`);
+}
+
+/** Sorts files into one map or replay, and its tiles. */
+export async function packUpload(files: readonly GivenFile[]): Promise<{ upload: MapUpload; isReplay: boolean }> {
   const gadgets = files.map(({ path }) => path).filter((path) => GADGET_PICTURE.test(path));
   const definitions = new Set(gadgets.map((path) => `${stemOf(path)}.txt`.toLowerCase()));
   const isTile = ({ path }: GivenFile): boolean => /\.png$/i.test(path) || definitions.has(path.toLowerCase());
-  const maps = files.filter(
-    (file) => /\.(txt|ya?ml)$/i.test(file.path) && !isTile(file) && !NO_MAP_FOLDER.test(file.path),
-  );
-  if (maps.length === 0) throw new Error("That is no map. A map is a .txt file from Lix, or a .yaml world.");
-  if (maps.length > 1) throw new Error(`Those are ${maps.length} maps. Give one at a time.`);
-  const bytes = await bytesOf(maps[0]);
+  const { path, bytes, isReplay = /\.json$/i.test(path) } = await mainFileOf(files.filter((file) => !isTile(file)));
   const namedTiles = [...roughText(bytes).matchAll(/^:([^:\r\n]+):/gm)].map(([, name]) => name.replaceAll("\\", "/"));
   const names = [...new Set(namedTiles)];
   const tiles = await Promise.all(
     files.filter(isTile).map(async (tile) => [tilePath(tile.path, names), base64(await bytesOf(tile))]),
   );
-  return { name: maps[0].path.replace(/^.*\//, ""), file: base64(bytes), tiles: Object.fromEntries(tiles) };
+  return {
+    upload: { name: path.replace(/^.*\//, ""), file: base64(bytes), tiles: Object.fromEntries(tiles) },
+    isReplay,
+  };
 }

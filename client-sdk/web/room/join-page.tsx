@@ -3,11 +3,12 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { RoomEntry } from "../../sdk/index.js";
 import { Thumbnail } from "../maps/thumbnail.js";
+import { NameField } from "../players/name-field.js";
+import { ownProfile } from "../players/own-profile.js";
 import { hashOf } from "../route.js";
 import { api, client } from "../server.js";
-import { NameField } from "../ui/fields.js";
-import { focusOnMount, useLoaded } from "../ui/hooks.js";
-import { Failure, Waiting } from "../ui/notices.js";
+import { focusOnMount, UNTIL_IT_WORKS, useLoaded } from "../ui/hooks.js";
+import { Failure, Notice, Waiting } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { counted, titleOf } from "../words.js";
 import { isEntering, joinRoom, resumeSeat } from "./current-room.js";
@@ -28,10 +29,10 @@ export function JoinPage({ code }: { code: string }): JSX.Element {
 
 function Welcome({ code }: { code: string }): JSX.Element {
   const [tries, setTries] = useState(0);
-  const { value: room, error } = useLoaded(`${code} ${tries}`, () => api.roomByCode(code));
+  const { value: room, error } = useLoaded(`${code} ${tries}`, () => api.roomByCode(code), UNTIL_IT_WORKS);
   return (
     <LonePage title={room?.host ? `${room.host}'s room` : `Room ${code}`}>
-      {room && <Entrance room={room} />}
+      {room && <JoinForm room={room} />}
       {!room && !error && <Waiting>Knocking</Waiting>}
       {error !== undefined && (
         <>
@@ -50,36 +51,49 @@ function Welcome({ code }: { code: string }): JSX.Element {
   );
 }
 
-function Entrance({ room: { code, map, phase, players, solo } }: { room: RoomEntry }): JSX.Element {
+function JoinForm({ room }: { room: RoomEntry }): JSX.Element {
+  const { code, map, players, solo, tags } = room;
   const isBusy = useStore(isEntering);
+  const profile = useStore(ownProfile);
   const earlier = client.lastSeat?.code === code ? client.lastSeat : undefined;
+  const hasSeat = earlier !== undefined || tags?.includes(profile?.tag ?? "") === true;
   const join = (event: Event): void => {
     event.preventDefault();
-    joinRoom(code, solo);
+    if (earlier) void resumeSeat(earlier);
+    else joinRoom(code, solo && !hasSeat ? { spectator: true } : {});
   };
+  const other = (label: string, onClick: () => void): JSX.Element => (
+    <button type="button" class="button" disabled={isBusy} onClick={onClick}>
+      {label}
+    </button>
+  );
+  const note = hasSeat ? undefined : noteForNewcomers(room);
   return (
     <form class="stack" onSubmit={join}>
       <Thumbnail hash={map.hash} />
       <p>
         <b>{titleOf(map)}</b> <span class="dim">· {solo ? "time trial" : counted(players, "player")}</span>
       </p>
-      {earlier && (
-        <button type="button" class="button primary" ref={focusOnMount} onClick={() => resumeSeat(earlier)}>
-          Take my seat back
-        </button>
-      )}
-      {phase !== "lobby" && !solo && <p class="dim">A match is on. Watch it now, and get a seat in the next.</p>}
-      <NameField inputRef={earlier ? undefined : focusOnMount} />
+      {note && <Notice>{note}</Notice>}
+      {!hasSeat && <NameField />}
       <div class="row">
-        <button type="submit" class={earlier ? "button" : "button primary"} disabled={isBusy}>
-          {solo ? "Watch" : earlier ? "Join as someone new" : "Join"}
+        <button type="submit" class="button primary" ref={focusOnMount} disabled={isBusy}>
+          {hasSeat ? "Take my seat back" : solo ? "Watch" : "Join"}
         </button>
-        {!solo && (
-          <button type="button" class="button" disabled={isBusy} onClick={() => joinRoom(code, true)}>
-            Just watch
-          </button>
-        )}
+        {!solo && !hasSeat && other("Just watch", () => joinRoom(code, { spectator: true }))}
+        {!solo &&
+          hasSeat &&
+          !profile?.login &&
+          other("Join as a second player", () => joinRoom(code, { anonymous: true, name: undefined }))}
       </div>
     </form>
   );
+}
+
+function noteForNewcomers({ phase, solo, locked, reserved }: RoomEntry): string | undefined {
+  if (locked) return "The host has locked this room.";
+  if (reserved) return "An organizer has reserved the seats of this room. Everyone else can watch.";
+  if (solo || phase === "lobby") return undefined;
+  if (phase === "finished") return "A match has just ended. Join now, and get a seat in the next.";
+  return "A match is on. Watch it now, and get a seat in the next.";
 }

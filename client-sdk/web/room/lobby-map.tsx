@@ -1,65 +1,64 @@
-import { Map as MapIcon, Maximize2 } from "lucide-preact";
+import { ListOrdered, Map as MapIcon, Maximize2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Match, MatchState } from "../../sdk/index.js";
-import { MapPicker } from "../maps/map-picker.js";
+import { kindOf } from "../kinds.js";
 import { api } from "../server.js";
 import { MapPreview } from "../stage/index.js";
 import { Dialog } from "../ui/dialog.js";
 import { useLoaded } from "../ui/hooks.js";
+import { IconButton } from "../ui/icon-button.js";
 import { Notice } from "../ui/notices.js";
-import { clockTime, runnersOf, titleOf } from "../words.js";
-import { membersOf } from "./members.js";
+import { clockTime, titleOf } from "../words.js";
+import { HostMapPicker } from "./host-map-picker.js";
+import { LixClientHelp } from "./lix-client-help.js";
+import { Playlist, PlaylistEditor } from "./playlist.js";
 
 const VERSION_CHECK_MS = 2000;
 
 export function LobbyMap({ match }: { match: Match }): JSX.Element {
   const { state } = match;
-  const { id, kind, hash, author, botsKnowRoute } = state.map;
-  const [isPicking, setPicking] = useState(false);
-  const [isLooking, setLooking] = useState(false);
+  const { id, kind, hash, author } = state.map;
+  const [dialog, setDialog] = useState<"look" | "map" | "playlist">();
+  const close = (): void => setDialog(undefined);
   const preview = (): JSX.Element => (
     <MapPreview api={api} map={{ kind, hash }} colors={Math.max(1, state.seating.length)} />
   );
   const isHost = match.me?.host === true;
-  const hasBots = membersOf(match).some(({ player }) => player.bot);
-  const pick = (picked: string): void => {
-    match.setMap(picked);
-    setPicking(false);
-  };
   return (
     <section class="panel lobby-map" aria-label="Map">
       <header class="row">
         <h2 class="grow">
           <bdi>{titleOf(state.map)}</bdi> {author && <small>by {author}</small>}
         </h2>
-        <button
-          type="button"
-          class="button small quiet icon"
-          aria-label="Look closer"
-          title="Look closer"
-          onClick={() => setLooking(true)}
-        >
+        <IconButton label="Look closer" onClick={() => setDialog("look")}>
           <Maximize2 />
-        </button>
-        {isHost && (
-          <button type="button" class="button small" onClick={() => setPicking(true)}>
-            <MapIcon /> Change map
-          </button>
-        )}
+        </IconButton>
+        <div class="row">
+          {isHost && (
+            <button type="button" class="button small" onClick={() => setDialog("map")}>
+              <MapIcon /> Change map
+            </button>
+          )}
+          {isHost && !state.solo && (
+            <button type="button" class="button small" onClick={() => setDialog("playlist")}>
+              <ListOrdered /> Playlist
+            </button>
+          )}
+          {!state.solo && kind === "lix" && <LixClientHelp code={state.code} />}
+        </div>
       </header>
       {preview()}
       <p class="dim">{rulesOf(state)}</p>
-      {hasBots && !botsKnowRoute && (
-        <Notice tone="warning">The bots know no route on this map. They will improvise, and may never arrive.</Notice>
-      )}
+      <Playlist match={match} />
       {isHost && id.startsWith("local/") && <NewerVersion match={match} />}
-      {isLooking && (
-        <Dialog title={titleOf(state.map)} size="wide" onClose={() => setLooking(false)}>
+      {dialog === "look" && (
+        <Dialog title={titleOf(state.map)} size="wide" onClose={close}>
           <div class="close-look">{preview()}</div>
         </Dialog>
       )}
-      {isPicking && <MapPicker title="Choose the map" onPick={pick} onClose={() => setPicking(false)} />}
+      {isHost && dialog === "map" && <HostMapPicker match={match} onClose={close} />}
+      {isHost && dialog === "playlist" && <PlaylistEditor match={match} onClose={close} />}
     </section>
   );
 }
@@ -69,7 +68,7 @@ function rulesOf({ solo, overtime, seating, map }: MatchState): string {
   const goal =
     overtime.ticksLeft === 0
       ? "The first to reach an exit wins."
-      : `Save the most ${runnersOf(map.kind)}. Overtime is ${clockTime(overtime.ticksLeft)}.`;
+      : `Save the most ${kindOf(map).runners}. Overtime is ${clockTime(overtime.ticksLeft)}.`;
   if (seating.length < 2) return goal;
   return `${goal} Letters mark the ${seating.length} starting positions, drawn by lot.`;
 }

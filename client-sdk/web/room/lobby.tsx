@@ -1,7 +1,8 @@
+import "./lobby.css";
 import { useStore } from "@nanostores/preact";
-import { LogOut } from "lucide-preact";
+import { Lock, LockOpen, LogOut } from "lucide-preact";
 import type { JSX } from "preact";
-import type { Match, MatchResult } from "../../sdk/index.js";
+import type { Match, MatchState } from "../../sdk/index.js";
 import { hashOf } from "../route.js";
 import { serverInfo, shareableLink } from "../server.js";
 import { CopyField } from "../ui/copy-field.js";
@@ -15,11 +16,13 @@ import { leaveRoom } from "./current-room.js";
 import { LobbyMap } from "./lobby-map.js";
 import { OwnSeat } from "./own-seat.js";
 import { ReadyBar } from "./ready-bar.js";
+import { LastResult } from "./results.js";
 import { Roster } from "./roster.js";
 import { TrialBoard } from "./trial-board.js";
 
-export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchResult }): JSX.Element {
-  const { code, solo, isPrivate, round } = match.state;
+export function Lobby({ match }: { match: Match }): JSX.Element {
+  const { lastResult, state } = match;
+  const { code, solo, locked, round } = state;
   const info = useStore(serverInfo);
   useTitle(`Room ${code}`);
   return (
@@ -27,11 +30,16 @@ export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchR
       <header class="top-bar">
         <Wordmark />
         <h1>
-          {solo ? "Time trial" : isPrivate ? "Private room" : "Open room"} <code>{code}</code>
+          {sortOf(state)} <code>{code}</code>
           {round > 1 && <span class="tag">Round {round}</span>}
         </h1>
         <CopyField label="Link to this room" text={shareableLink(hashOf("room", code), info)} />
-        <button type="button" class="button small" onClick={leaveRoom}>
+        {match.me?.host && !solo && (
+          <button type="button" class="button small lock" onClick={() => match.lock(!locked)}>
+            {locked ? <LockOpen /> : <Lock />} {locked ? "Unlock" : "Lock"}
+          </button>
+        )}
+        <button type="button" class="button small leave" onClick={leaveRoom}>
           <LogOut /> Leave
         </button>
       </header>
@@ -48,7 +56,8 @@ export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchR
         </div>
         <div class="lobby-column">
           {solo && <TrialBoard match={match} />}
-          <Roster match={match} lastResult={lastResult} />
+          <Roster match={match} />
+          {lastResult && !solo && <LastResult match={match} result={lastResult} />}
           <OwnSeat match={match} />
           <ReadyBar match={match} />
         </div>
@@ -56,4 +65,11 @@ export function Lobby({ match, lastResult }: { match: Match; lastResult?: MatchR
       <ConnectionNotice match={match} />
     </div>
   );
+}
+
+function sortOf({ solo, reserved, locked, isPrivate }: MatchState): string {
+  if (solo) return "Time trial";
+  if (reserved) return "Reserved room";
+  if (locked) return "Locked room";
+  return isPrivate ? "Private room" : "Open room";
 }

@@ -31,3 +31,10 @@ export function teamsOf(match: Match): Team[] {
 export function ownColor(match: Match): Color | undefined {
   return (match.me?.color || undefined) as Color | undefined;
 }
+
+/** Whether someone in the lobby is ready, and this player is not. */
+export function isAwaited(match: Match): boolean {
+  const { phase, me, sessionId } = match;
+  if (phase !== "lobby" || !me || me.spectator || me.ready) return false;
+  return membersOf(match).some(({ id, player }) => id !== sessionId && player.ready && !player.bot);
+}

@@ -9,11 +9,13 @@ import {
   PLAYER_COLORS,
   TICKS_PER_SECOND,
 } from "../../sdk/index.js";
+import { kindOf } from "../kinds.js";
 import { COLOR_LOOKS } from "../theme.js";
 import { Dialog } from "../ui/dialog.js";
 import { Select } from "../ui/fields.js";
 import { Mark } from "../ui/mark.js";
-import { capitalized, runnersOf } from "../words.js";
+import { Notice } from "../ui/notices.js";
+import { capitalized } from "../words.js";
 
 const SHARES = HANDICAP_FRACTIONS.map((share) => share.join("/")).map(
   (share) => [share, share === "1/1" ? "All" : share] as const,
@@ -26,8 +28,14 @@ const DELAYS = HANDICAP_DELAYS.map(
 export function OwnSeat({ match }: { match: Match }): JSX.Element | null {
   const [isWeighing, setWeighing] = useState(false);
   const { me } = match;
-  const { solo } = match.state;
+  const { solo, reserved } = match.state;
   if (!me || solo) return null;
+  if (reserved) {
+    const role = me.spectator
+      ? "The seats are reserved for others, and you are watching."
+      : "A seat is reserved for you.";
+    return <Notice>An organizer has set up this match. {role}</Notice>;
+  }
   return (
     <section class="panel own-seat" aria-label="Your seat">
       <div class="row">
@@ -87,7 +95,7 @@ function HandicapDialog({ match, present: { lix, skills, delay, score }, onClose
     <Dialog title="Your handicap" onClose={onClose}>
       <p class="dim">Give the others a chance. A team gets the mean of its players' handicaps.</p>
       <div class="handicap">
-        {share("lix", capitalized(runnersOf(match.state.map.kind)))}
+        {share("lix", capitalized(kindOf(match.state.map).runners))}
         {share("skills", "Skills")}
         <span>Start</span>
         <Select label="Start" value={wish.delay} options={DELAYS} onChange={(to) => setWish({ ...wish, delay: to })} />

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import { BOT_LEVELS, type BotLevel, type Match } from "../../sdk/index.js";
+import { BOT_LEVELS, type BotLevel, type Match, type MatchState } from "../../sdk/index.js";
+import { distinctName } from "../players/player-name.js";
 import { focusOnMount, useLasting } from "../ui/hooks.js";
-import { capitalized, listed } from "../words.js";
+import { capitalized, explained, listed } from "../words.js";
 import { addRivals } from "./current-room.js";
 import { teamsOf } from "./members.js";
 
@@ -20,7 +21,15 @@ export function ReadyBar({ match }: { match: Match }): JSX.Element {
   return (
     <section class="ready-bar" aria-label="Start">
       {offersBots && <BotOffer match={match} />}
-      <p role="status">{waitingFor(match)}</p>
+      <div class="prospects">
+        <p role="status">{waitingFor(match)}</p>
+        {!state.solo && <p class={state.rated ? "rated" : undefined}>{stakesOf(state)}</p>}
+        {people.length < seated.length && state.botSearch < 100 && (
+          <label>
+            The bots look for a way <progress max={100} value={state.botSearch} />
+          </label>
+        )}
+      </div>
       {hasSay && (
         <button
           type="button"
@@ -35,17 +44,24 @@ export function ReadyBar({ match }: { match: Match }): JSX.Element {
   );
 }
 
+function stakesOf({ rated, unratedReason }: MatchState): string {
+  return rated ? "This match counts for ratings." : `Not rated. ${explained(unratedReason)}`;
+}
+
 function waitingFor(match: Match): string {
   const teams = teamsOf(match);
   const seated = teams.flatMap(({ members }) => members);
+  if (match.state.reserved && teams.length < 2) return "Waiting for the others who have a seat here.";
   if (!match.state.solo && teams.length < 2) {
     if (seated.length > 1) return "Everyone has the same color. A race needs two.";
     return `A race needs two colors. Share the link${match.me?.host ? ", or add a bot" : ""}.`;
   }
-  const others = seated.filter(({ id, player }) => !player.ready && id !== match.sessionId);
+  const others = seated.filter(({ id, player }) => player.connected && !player.ready && id !== match.sessionId);
   if (others.length > 3) return `Waiting for ${others.length} players.`;
-  if (others.length > 0) return `Waiting for ${listed(others.map(({ player }) => player.name))}.`;
-  return match.me?.spectator && !match.me.host ? "Waiting for the host." : "It starts when you are ready.";
+  if (others.length > 0)
+    return `Waiting for ${listed(others.map(({ player }) => distinctName(player, [...match.state.players.values()])))}.`;
+  if (match.me?.ready) return "Waiting for a rival who is away.";
+  return match.me?.spectator && !match.me.host ? "Waiting for the start." : "It starts when you are ready.";
 }
 
 function BotOffer({ match }: { match: Match }): JSX.Element {

@@ -1,14 +1,19 @@
-import { Download, Film, Map as MapIcon, RotateCcw } from "lucide-preact";
+import "./results.css";
+import { Download, Film, Map as MapIcon, RotateCcw, SkipForward } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type Match, type MatchResult, TICKS_PER_SECOND } from "../../sdk/index.js";
+import type { EveningRow, Match, MatchResult } from "../../sdk/index.js";
 import { Standings } from "../hud/standings.js";
-import { verdictOf } from "../hud/verdict.js";
-import { MapPicker } from "../maps/map-picker.js";
+import { type Entrant, endingNote, verdictOf } from "../hud/verdict.js";
+import { distinctName } from "../players/player-name.js";
 import { hashOf } from "../route.js";
 import { api } from "../server.js";
-import { focusOnMount, useLasting } from "../ui/hooks.js";
+import { Dialog } from "../ui/dialog.js";
+import { focusOnMount, useLasting, useLoaded } from "../ui/hooks.js";
+import { Mark } from "../ui/mark.js";
+import { scoreText } from "../words.js";
 import { leaveRoom, restartTimeTrial } from "./current-room.js";
+import { HostMapPicker } from "./host-map-picker.js";
 import { ownColor, teamsOf } from "./members.js";
 
 /** A player may still be pressing Space or clicking when the match ends, and must not call a rematch by that. */
@@ -19,58 +24,136 @@ interface ResultsProps {
   readonly result: MatchResult;
   /** What a time trial has to say of its time. */
   readonly children?: ComponentChildren;
-  /** The time that this trial had to beat. */
-  readonly recordTicks?: number;
 }
 
-export function Results({ match, result, recordTicks, children }: ResultsProps): JSX.Element {
-  const { solo } = match.state;
-  const players = teamsOf(match).flatMap(({ color, members }) =>
-    members.map(({ player: { name, wins } }) => ({ name, color, wins })),
-  );
-  const own = ownColor(match);
+/** The standings, over the field of a match that has ended. */
+export function Results({ match, result, children }: ResultsProps): JSX.Element {
   return (
-    <section class="results panel" aria-label="Standings">
-      <h2 aria-live="polite">{verdictOf(result, players, solo)}</h2>
-      {solo && (children ?? <p class="dim">{trialNote(match, result, recordTicks)}</p>)}
-      {!solo && <Standings standings={result.standings} players={players} own={own} />}
-      <NextRound match={match} />
-      <div class="row">
-        <a class="button small quiet" href={hashOf("replay", result.matchId)}>
-          <Film /> Watch the replay
-        </a>
-        <a class="button small quiet" href={api.replayUrl(result.matchId)} download>
-          <Download /> Download it
-        </a>
+    <section class="results panel" aria-label="Standings" data-overlay>
+      <div class="result-story">
+        <Story match={match} result={result} />
+        {match.state.solo && children}
+      </div>
+      <div class="result-choices">
+        <NextRound match={match} result={result} />
+        <ReplayLinks matchId={result.matchId} />
       </div>
     </section>
   );
 }
 
-function trialNote(match: Match, { solvedTick, standings }: MatchResult, recordTicks: number | undefined): string {
-  if (solvedTick === undefined) {
-    const required = match.confirmed?.race.setup.requiredPoints;
-    return `Saved ${standings[0].points}${required === undefined ? "" : ` of the ${required} needed`}.`;
-  }
-  if (recordTicks === undefined) return "That is the time to beat on this map.";
-  if (solvedTick === recordTicks) return "Level with the record, to the tick.";
-  const gap = `${(Math.abs(solvedTick - recordTicks) / TICKS_PER_SECOND).toFixed(2)} seconds`;
-  if (solvedTick < recordTicks) return `A new record, by ${gap}!`;
-  return `${gap} behind the record.`;
+/** Any player can call the rematch, so the others may not have had time to read the standings. */
+export function LastResult({ match, result }: Omit<ResultsProps, "children">): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <section class="last-round" aria-label="Last round">
+      <p class="grow">
+        <span class="dim">Last round</span>
+        {result.standings.map(({ color, score }) => (
+          <span key={color}>
+            <Mark color={color} /> {scoreText(score)}
+          </span>
+        ))}
+      </p>
+      <button type="button" class="button small" onClick={() => setOpen(true)}>
+        {result.evening ? "Table of the evening" : "Standings"}
+      </button>
+      {isOpen && (
+        <Dialog title="Last round" onClose={() => setOpen(false)}>
+          <div class="result-story">
+            <Story match={match} result={result} />
+          </div>
+          <ReplayLinks matchId={result.matchId} />
+        </Dialog>
+      )}
+    </section>
+  );
 }
 
-function NextRound({ match }: { match: Match }): JSX.Element {
+function Story({ match, result }: Omit<ResultsProps, "children">): JSX.Element {
+  const { solo } = match.state;
+  const players = useEntrants(match, result);
+  const note = solo ? undefined : endingNote(result.ending);
+  return (
+    <>
+      <h2 aria-live="polite">{players && verdictOf(result, players, solo)}</h2>
+      {note && <p class="ending">{note}</p>}
+      {!solo && (
+        <Standings
+          standings={result.standings}
+          players={players ?? []}
+          ratings={result.ratings}
+          own={ownColor(match)}
+        />
+      )}
+      {result.evening && <EveningTable rows={result.evening} />}
+    </>
+  );
+}
+
+/** The stored match knows who played it. The room's roster loses those who leave, and changes with the next lobby. */
+function useEntrants(match: Match, { matchId }: MatchResult): Entrant[] | undefined {
+  const { value: stored } = useLoaded(matchId, () => api.match(matchId));
+  const seated = teamsOf(match).flatMap(({ color, members }) =>
+    members.map(({ player: { name, tag, playerId, wins, bot } }) => ({ name, tag, id: playerId, wins, bot, color })),
+  );
+  if (!stored) return match.phase === "finished" ? seated : undefined;
+  return stored.players.map((player) => {
+    const still = seated.find(({ id, name }) => (player.id ? id === player.id : !id && name === player.name));
+    return { ...player, wins: still?.wins };
+  });
+}
+
+function EveningTable({ rows }: { rows: readonly EveningRow[] }): JSX.Element {
+  return (
+    <table class="figures">
+      <caption>The evening</caption>
+      <thead>
+        <tr>
+          <th scope="col">#</th>
+          <th scope="col">Player</th>
+          <th scope="col">Wins</th>
+          <th scope="col">Points</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row, index) => (
+          <tr key={index}>
+            <td>{row.rank}</td>
+            <td>
+              <Mark color={row.color} /> <bdi>{distinctName(row, rows)}</bdi>
+            </td>
+            <td>{row.wins}</td>
+            <td>{scoreText(row.points)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function ReplayLinks({ matchId }: { matchId: string }): JSX.Element {
+  return (
+    <div class="row replay-links">
+      <a class="button small quiet" href={hashOf("replay", matchId)}>
+        <Film /> Watch the replay
+      </a>
+      <a class="button small quiet" href={api.replayUrl(matchId)} download>
+        <Download /> Download it
+      </a>
+    </div>
+  );
+}
+
+function NextRound({ match, result }: Omit<ResultsProps, "children">): JSX.Element {
   const [isPicking, setPicking] = useState(false);
   const isSettled = useLasting(true, SETTLE_MS);
   const { me, state } = match;
   const mayCall = me !== undefined && (me.host || !me.spectator);
+  const hasNextMap = state.playlist.length > 0 && !result.evening;
   // Spectators follow a rematch, but would be left behind by a new room.
   const isAloneInTrial = state.solo && !me?.spectator && state.players.size === 1;
   const again = (): void => (isAloneInTrial ? void restartTimeTrial(match) : match.rematch());
-  const pick = (map: string): void => {
-    match.rematch(map);
-    setPicking(false);
-  };
   return (
     <div class="row">
       {!mayCall && <p class="dim">If they play again, you go along.</p>}
@@ -82,7 +165,8 @@ function NextRound({ match }: { match: Match }): JSX.Element {
           ref={isSettled ? focusOnMount : undefined}
           onClick={again}
         >
-          <RotateCcw /> {state.solo ? "Try again" : "Rematch"}
+          {hasNextMap ? <SkipForward /> : <RotateCcw />}{" "}
+          {hasNextMap ? "Next map" : state.solo ? "Try again" : "Rematch"}
         </button>
       )}
       {me?.host && (
@@ -93,7 +177,7 @@ function NextRound({ match }: { match: Match }): JSX.Element {
       <button type="button" class="button" disabled={!isSettled} onClick={leaveRoom}>
         Leave
       </button>
-      {isPicking && <MapPicker title="Choose the next map" onPick={pick} onClose={() => setPicking(false)} />}
+      {isPicking && <HostMapPicker match={match} onClose={() => setPicking(false)} />}
     </div>
   );
 }

@@ -1,40 +1,48 @@
-import "./room.css";
 import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
-import { useRefresh } from "../ui/hooks.js";
+import type { LixraceError, RefusalCode } from "../../sdk/index.js";
 import { Notice } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { explained } from "../words.js";
-import { type CurrentRoom, currentRoom, leaveRoom } from "./current-room.js";
+import { type CurrentRoom, currentRoom, isEntering, joinRoom, leaveRoom } from "./current-room.js";
 import { JoinPage } from "./join-page.js";
 import { Lobby } from "./lobby.js";
 import { Race } from "./race.js";
+import { useMatchNews } from "./use-match.js";
+
+const CLOSED_TITLES: Partial<Record<RefusalCode, string>> = {
+  "seat/replaced": "You went on elsewhere",
+  "player/banned": "You are banned",
+};
 
 export function Room({ code }: { code: string }): JSX.Element {
   const present = useStore(currentRoom);
-  return present?.code === code ? <Inside currentRoom={present} /> : <JoinPage code={code} />;
+  return present?.code === code ? <Inside room={present} /> : <JoinPage code={code} />;
 }
 
-function Inside({ currentRoom: { match, closedBy, lastResult } }: { currentRoom: CurrentRoom }): JSX.Element {
-  const refresh = useRefresh();
-  useLayoutEffect(() => {
-    const news = ["state", "confirmed", "chat", "connection", "finished", "closed"] as const;
-    const stops = news.map((type) => match.on(type, () => refresh()));
-    return () => {
-      for (const stop of stops) stop();
-    };
-  }, [match, refresh]);
-  if (closedBy) {
-    return (
-      <LonePage title="You are out of the room">
-        <Notice tone="warning">{explained(closedBy)}</Notice>
-        <button type="button" class="button primary" onClick={leaveRoom}>
+function Inside({ room: { match, code, closedBy } }: { room: CurrentRoom }): JSX.Element {
+  useMatchNews(match);
+  if (closedBy) return <Outside code={code} reason={closedBy} />;
+  if (match.phase === "lobby") return <Lobby match={match} />;
+  return <Race key={match.state.matchId} match={match} />;
+}
+
+/** The group outlasts its room, and a host may lift a bar. So all but the banned can knock again. */
+function Outside({ code, reason }: { code: string; reason: LixraceError }): JSX.Element {
+  const isBusy = useStore(isEntering);
+  return (
+    <LonePage title={CLOSED_TITLES[reason.code] ?? "You are out of the room"}>
+      <Notice tone="warning">{explained(reason)}</Notice>
+      <div class="row">
+        {reason.code !== "player/banned" && (
+          <button type="button" class="button primary" disabled={isBusy} onClick={() => joinRoom(code)}>
+            {reason.code === "seat/replaced" ? "Play here instead" : "Go back in"}
+          </button>
+        )}
+        <button type="button" class="button" onClick={leaveRoom}>
           Back to the start
         </button>
-      </LonePage>
-    );
-  }
-  if (match.phase === "lobby") return <Lobby match={match} lastResult={lastResult} />;
-  return <Race key={match.state.matchId} match={match} />;
+      </div>
+    </LonePage>
+  );
 }

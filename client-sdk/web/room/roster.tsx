@@ -1,36 +1,40 @@
-import { Bot, Check, Crown, Eye, Trophy, X } from "lucide-preact";
+import { useStore } from "@nanostores/preact";
+import { Bot, Check, Crown, EllipsisVertical, Eye, Trophy, VolumeX, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Match, MatchResult, PlayerState } from "../../sdk/index.js";
-import { botLevel } from "../preferences.js";
-import { hashOf } from "../route.js";
-import { Confirm } from "../ui/dialog.js";
+import type { Match, PlayerState } from "../../sdk/index.js";
+import { kindOf } from "../kinds.js";
+import { PlayerName } from "../players/player-name.js";
+import { botLevel, mutedTags } from "../preferences.js";
 import { BotLevelField } from "../ui/fields.js";
+import { IconButton } from "../ui/icon-button.js";
 import { Mark, tint } from "../ui/mark.js";
-import { counted, handicapText, runnersOf, scoreText } from "../words.js";
+import { counted, handicapText } from "../words.js";
 import { type RosterEntry, spectatorsOf, teamsOf } from "./members.js";
+import { type Person, PersonDialog } from "./person-dialog.js";
 
-export function Roster({ match, lastResult }: { match: Match; lastResult?: MatchResult }): JSX.Element {
+export function Roster({ match }: { match: Match }): JSX.Element {
   const { solo } = match.state;
+  const [chosen, choose] = useState<Person>();
   const spectators = spectatorsOf(match);
   const rows = (members: readonly RosterEntry[]): JSX.Element => (
     <ul>
       {members.map((member) => (
-        <Row key={member.id} match={match} member={member} />
+        <Row key={member.id} match={match} member={member} onChoose={choose} />
       ))}
     </ul>
   );
   return (
     <section class="panel roster" aria-label="Players">
       <header class="row">
-        <h2 class="grow">{solo ? "Runner" : "Players"}</h2>
+        <h2>{solo ? "Runner" : "Players"}</h2>
         {match.me?.host && !solo && (
-          <>
+          <div class="row">
             <BotLevelField />
             <button type="button" class="button small" onClick={() => match.addBot(botLevel.get())}>
               <Bot /> Add bot
             </button>
-          </>
+          </div>
         )}
       </header>
       <div class="teams">
@@ -46,31 +50,50 @@ export function Roster({ match, lastResult }: { match: Match; lastResult?: Match
             {rows(spectators)}
           </div>
         )}
+        {match.me?.host && <Barred match={match} />}
       </div>
-      {lastResult && !solo && <LastRound result={lastResult} />}
+      {chosen && <PersonDialog match={match} person={chosen} onClose={() => choose(undefined)} />}
     </section>
   );
 }
 
-function Row({ match, member: { id, player } }: { match: Match; member: RosterEntry }): JSX.Element {
+interface RowProps {
+  readonly match: Match;
+  readonly member: RosterEntry;
+  onChoose(person: Person): void;
+}
+
+function Row({ match, member: { id, player }, onChoose }: RowProps): JSX.Element {
+  const { name, tag, playerId, bot, wins } = player;
   const isMe = id === match.sessionId;
-  const handicap = player.spectator ? "" : handicapText(player.handicap, runnersOf(match.state.map.kind));
+  const isMuted = useStore(mutedTags).includes(tag);
+  const handicap = player.spectator ? "" : handicapText(player.handicap, kindOf(match.state.map).runners);
   return (
     <li>
       <span class="who">
-        <bdi>{player.name}</bdi>
+        <PlayerName name={name} tag={bot ? undefined : tag} />
         {player.host && <Crown aria-label="Host" role="img" />}
+        {isMuted && <VolumeX aria-label="Muted" role="img" />}
         {isMe && <span class="tag">you</span>}
-        {player.bot && <span class="tag">{player.botLevel}</span>}
+        {bot && <span class="tag">{player.botLevel}</span>}
+        {wins > 0 && (
+          <span class="wins" title="Wins in this series">
+            <Trophy /> {counted(wins, "win")}
+          </span>
+        )}
         {handicap && <small class="dim">{handicap}</small>}
       </span>
-      {player.wins > 0 && (
-        <span class="wins" title="Wins in this series">
-          <Trophy /> {counted(player.wins, "win")}
-        </span>
-      )}
       <Readiness player={player} />
-      {match.me?.host && !isMe && <HostTools match={match} member={{ id, player }} />}
+      {bot && match.me?.host && (
+        <IconButton label={`Remove ${name}`} onClick={() => match.kick(id)}>
+          <X />
+        </IconButton>
+      )}
+      {!bot && !isMe && (
+        <IconButton label={`More on ${name}`} onClick={() => onChoose({ name, tag, playerId, sessionId: id })}>
+          <EllipsisVertical />
+        </IconButton>
+      )}
     </li>
   );
 }
@@ -86,45 +109,21 @@ function Readiness({ player }: { player: PlayerState }): JSX.Element {
   );
 }
 
-function HostTools({ match, member: { id, player } }: { match: Match; member: RosterEntry }): JSX.Element {
-  const [isAsking, setAsking] = useState(false);
-  const tool = (label: string, icon: JSX.Element, use: () => void): JSX.Element => (
-    <button type="button" class="button quiet small icon" aria-label={label} title={label} onClick={use}>
-      {icon}
-    </button>
-  );
-  const canWatch = !player.bot && !player.spectator;
+function Barred({ match }: { match: Match }): JSX.Element | null {
+  const barred = [...match.state.barred.entries()];
+  if (barred.length === 0) return null;
   return (
-    <span class="host-tools">
-      {canWatch && tool(`Move ${player.name} to the spectators`, <Eye />, () => match.moveToSpectators(id))}
-      {tool(`Remove ${player.name}`, <X />, () => (player.bot ? match.kick(id) : setAsking(true)))}
-      {isAsking && (
-        <Confirm
-          question={`Remove ${player.name}?`}
-          answer="Remove"
-          onConfirm={() => match.kick(id)}
-          onClose={() => setAsking(false)}
-        >
-          They cannot come back to this room.
-        </Confirm>
-      )}
-    </span>
-  );
-}
-
-/** Any player can call the rematch, so the others may not have had time to read the standings. */
-function LastRound({ result }: { result: MatchResult }): JSX.Element {
-  return (
-    <p class="last-round">
-      <span class="dim">Last round</span>
-      {result.standings.map(({ color, score }) => (
-        <span key={color}>
-          <Mark color={color} /> {scoreText(score)}
-        </span>
+    <ul class="barred" aria-label="Removed">
+      {barred.map(([id, name]) => (
+        <li key={id} class="row">
+          <span class="grow dim">
+            <bdi>{name}</bdi> was removed
+          </span>
+          <button type="button" class="button small" onClick={() => match.unbar(id)}>
+            Let back in
+          </button>
+        </li>
       ))}
-      <a href={hashOf("replay", result.matchId)} target="_blank" rel="noopener">
-        Replay
-      </a>
-    </p>
+    </ul>
   );
 }

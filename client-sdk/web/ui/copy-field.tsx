@@ -18,13 +18,13 @@ async function copy(field: HTMLInputElement): Promise<boolean> {
 
 export function CopyField({ label, text }: { label: string; text: string }): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
-  const [answer, setAnswer] = useState<"Copied" | "Press Ctrl+C">();
+  const [answer, setAnswer] = useState<"Copied" | "Selected">();
   useEffect(() => {
     const timer = answer && setTimeout(setAnswer, ANSWER_SHOWN_MS, undefined);
     return () => clearTimeout(timer);
   }, [answer]);
   const press = async (): Promise<void> => {
-    if (field.current) setAnswer((await copy(field.current)) ? "Copied" : "Press Ctrl+C");
+    if (field.current) setAnswer((await copy(field.current)) ? "Copied" : "Selected");
   };
   return (
     <div class="copy-field">

@@ -5,12 +5,14 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 interface DialogProps {
   readonly title: string;
   readonly size?: "narrow" | "medium" | "wide";
+  /** Stays in view while the rest scrolls. */
+  readonly footer?: ComponentChildren;
   readonly children: ComponentChildren;
   onClose(): void;
 }
 
 /** Open for as long as it is rendered. The focus starts on the child with `data-first`. */
-export function Dialog({ title, size = "narrow", children, onClose }: DialogProps): JSX.Element {
+export function Dialog({ title, size = "narrow", footer, children, onClose }: DialogProps): JSX.Element {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -21,13 +23,14 @@ export function Dialog({ title, size = "narrow", children, onClose }: DialogProp
   }, []);
   return (
     <dialog ref={element} class={`dialog ${size}`} aria-labelledby={titleId} onClose={onClose}>
-      <header>
+      <div class="dialog-header">
         <h2 id={titleId}>{title}</h2>
         <button type="button" class="button quiet icon" aria-label="Close" onClick={onClose}>
           <X />
         </button>
-      </header>
+      </div>
       {children}
+      {footer && <div class="dialog-footer">{footer}</div>}
     </dialog>
   );
 }

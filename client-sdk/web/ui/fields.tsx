@@ -1,8 +1,8 @@
 import { useStore } from "@nanostores/preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
-import { BOT_LEVELS, NAME_LENGTH_MAX } from "../../sdk/index.js";
-import { botLevel, playerName } from "../preferences.js";
+import { BOT_LEVELS } from "../../sdk/index.js";
+import { botLevel } from "../preferences.js";
 import { capitalized } from "../words.js";
 
 interface ChoiceProps<T> {
@@ -62,23 +62,5 @@ export function BotLevelField(): JSX.Element {
   const options = BOT_LEVELS.map((level) => [level, capitalized(level)] as const);
   return (
     <Segments label="Bot level" value={useStore(botLevel)} options={options} onChange={(to) => botLevel.set(to)} />
-  );
-}
-
-export function NameField({ inputRef }: { inputRef?: (input: HTMLInputElement | null) => void }): JSX.Element {
-  return (
-    <label class="name-field">
-      <span>Your name</span>
-      <input
-        ref={inputRef}
-        type="text"
-        placeholder="Guest"
-        autocomplete="nickname"
-        spellcheck={false}
-        maxLength={NAME_LENGTH_MAX}
-        value={useStore(playerName)}
-        onInput={({ currentTarget }) => playerName.set(currentTarget.value)}
-      />
-    </label>
   );
 }

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { LixraceError } from "../../sdk/index.js";
 
 export interface Loaded<T> {
   readonly value?: T;
@@ -8,7 +9,7 @@ export interface Loaded<T> {
 interface Reloading {
   /** Loads again and again, while the page is in view. */
   readonly everyMs?: number;
-  /** Keeps trying after a failure. */
+  /** Keeps trying after a failure, unless the server has refused for good. */
   readonly retryMs?: number;
 }
 
@@ -29,7 +30,7 @@ export function useLoaded<T>(key: string, load: () => Promise<T>, { everyMs, ret
           if (wanted) setLoaded({ key, value });
         } catch (error) {
           if (wanted) setLoaded((before) => ({ key, error, value: before.key === key ? before.value : undefined }));
-          if (wanted && retryMs !== undefined) {
+          if (wanted && retryMs !== undefined && !(error instanceof LixraceError && !error.retry)) {
             timer = setTimeout(run, retryMs, true);
             return;
           }

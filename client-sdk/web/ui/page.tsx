@@ -1,6 +1,9 @@
 import { useStore } from "@nanostores/preact";
+import { User } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
-import { route } from "../navigation.js";
+import { useLayoutEffect } from "preact/hooks";
+import { currentStep, route } from "../navigation.js";
+import { ownProfile } from "../players/own-profile.js";
 import { RejoinBanner } from "../room/rejoin-banner.js";
 import { hashOf, type Screen } from "../route.js";
 import { GuideLink } from "./guide.js";
@@ -11,6 +14,7 @@ const TABS: readonly (readonly [Screen, string])[] = [
   ["maps", "Maps"],
   ["history", "History"],
   ["records", "Records"],
+  ["ratings", "Ratings"],
 ];
 
 export function Wordmark(): JSX.Element {
@@ -31,6 +35,9 @@ interface PageProps {
 /** The frame of every screen outside a room. */
 export function Page({ title, banner, children }: PageProps): JSX.Element {
   const { screen } = useStore(route);
+  const profile = useStore(ownProfile);
+  const step = currentStep();
+  useLayoutEffect(() => scrollTo(0, step.scrollY), [step]);
   useTitle(title);
   return (
     <div class="page">
@@ -46,11 +53,20 @@ export function Page({ title, banner, children }: PageProps): JSX.Element {
           ))}
         </nav>
         <GuideLink doc="playing">How to play</GuideLink>
+        <a
+          class="button small own-page"
+          href={profile ? hashOf("player", profile.id) : hashOf("account")}
+          title="Your page"
+        >
+          <User /> <bdi>{profile?.name ?? "You"}</bdi>
+        </a>
       </header>
-      {banner}
       <main>
-        {screen !== "room" && <RejoinBanner />}
-        {children}
+        {banner}
+        <div class="page-content">
+          {screen !== "room" && <RejoinBanner />}
+          {children}
+        </div>
       </main>
     </div>
   );

@@ -1,22 +1,30 @@
 import { useStore } from "@nanostores/preact";
+import { Megaphone } from "lucide-preact";
 import { atom } from "nanostores";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { explained } from "../words.js";
 
-const SHOWN_MS = 6000;
+/** News may be an operator's long sentence, and comes unasked. */
+const SHOWN_MS = { refusal: 6000, done: 4000, news: 15_000 };
 const SHOWN_MAX = 3;
 
-const toasts = atom<readonly { readonly text: string }[]>([]);
+type Tone = keyof typeof SHOWN_MS;
 
-export function toast(text: string): void {
-  const added = { text };
+const toasts = atom<readonly { readonly text: string; readonly tone: Tone }[]>([]);
+
+export function toast(text: string, tone: Tone = "refusal"): void {
+  const added = { text, tone };
   toasts.set([...toasts.get().filter((shown) => shown.text !== text), added].slice(-SHOWN_MAX));
-  setTimeout(() => toasts.set(toasts.get().filter((shown) => shown !== added)), SHOWN_MS);
+  setTimeout(() => toasts.set(toasts.get().filter((shown) => shown !== added)), SHOWN_MS[tone]);
 }
 
 export function toastError(error: unknown): void {
   toast(explained(error));
+}
+
+export function toastNews(text: string): void {
+  toast(text, "news");
 }
 
 export function Toasts(): JSX.Element {
@@ -29,8 +37,10 @@ export function Toasts(): JSX.Element {
   }, [shown]);
   return (
     <div ref={element} class="toasts" role="status" popover="manual">
-      {shown.map(({ text }) => (
-        <p key={text}>{text}</p>
+      {shown.map(({ text, tone }) => (
+        <p key={text} class={tone}>
+          {tone === "news" && <Megaphone />} <bdi>{text}</bdi>
+        </p>
       ))}
     </div>
   );

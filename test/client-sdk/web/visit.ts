@@ -1,5 +1,6 @@
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import type { LixraceClient } from "../../../client-sdk/sdk/index.js";
 import { type ServerOptions, systemClock } from "../../../server/index.js";
 import { complaintsOf, launchBrowser, openPage } from "../../support/browser.js";
 import { startTestServer, type TestServer } from "../../support/server.js";
@@ -61,7 +62,7 @@ export function roomLink(page: Page) {
   return page.getByLabel("Link to this room").inputValue();
 }
 
-/** Goes through the door that a room's link leads to, by keys alone. */
+/** Joins from the page that a room's link leads to, by keys alone. */
 export async function enterAs(page: Page, name: string) {
   await page.getByLabel("Your name").fill(name);
   await page.keyboard.press("Enter");
@@ -76,5 +77,17 @@ export async function say(page: Page, text: string) {
 
 /** The headline of the standings, once they show. */
 export function verdict(page: Page) {
-  return page.getByLabel("Standings").getByRole("heading").textContent({ timeout: 100_000 });
+  return page.getByRole("region", { name: "Standings" }).getByRole("heading").textContent({ timeout: 100_000 });
+}
+
+/** Goes to another screen, as by a link. */
+export function open(page: Page, hash: string) {
+  return page.evaluate((to) => location.assign(to), hash);
+}
+
+/** Options for a browser that is the same player as an SDK's client. */
+export async function signedIn(client: LixraceClient): Promise<BrowserContextOptions> {
+  const { baseUrl } = client.api;
+  const identity = { name: `lixrace identity ${baseUrl}`, value: JSON.stringify(await client.identity()) };
+  return { storageState: { cookies: [], origins: [{ origin: new URL(baseUrl).origin, localStorage: [identity] }] } };
 }
