@@ -30,11 +30,13 @@ function actAlone(context: CombatContext, actor: number, command: Command): Outc
   if (command.verb === "attack") return strike(context, actor, command.direction);
   if (command.verb === "wait") return done(`${context.world.data.members[actor].name} waits.`);
   if (command.verb === "blink" && context.room !== NONE) return blink(context, actor, command.x, command.y);
+  const needsVehicle = command.verb === "leave-vehicle" || command.verb === "turn";
+  if (needsVehicle && context.party.vehicle === NONE) return refused("not-here", "The party is on foot.");
   const where = context.room === NONE ? "a combat" : "a dungeon room";
   return refused("not-here", `The party cannot ${command.verb.replace("-", " its ")} in ${where}.`);
 }
 
-/** K2. */
+/** Each member moves by its own mask, and no two tokens share a tile (K2). */
 function obstacle(context: CombatContext, actor: number, target: number): Outcome | undefined {
   const { grid, world } = context;
   const { name, mask } = world.data.members[actor];
@@ -53,8 +55,9 @@ function step(context: CombatContext, actor: number, direction: Direction): Outc
   const tile = tokens.members[actor];
   const target = grid.next(tile, direction);
   if (target === NONE) {
-    if (context.room !== NONE) return refused("no-place-to-go", "A room's edge is no way out. Find a portal."); // D1
-    tokens.members[actor] = NONE; // C3
+    // A room's edge is a wall (D1), but a member may leave a combat by any edge (C3).
+    if (context.room !== NONE) return refused("no-place-to-go", "A room's edge is no way out. Find a portal.");
+    tokens.members[actor] = NONE;
     return done(`${name} leaves the combat.`);
   }
   const refusal = obstacle(context, actor, target);
@@ -68,7 +71,7 @@ function step(context: CombatContext, actor: number, direction: Direction): Outc
   return done(`${name} moves ${direction}.`);
 }
 
-/** C5. */
+/** A member strikes the next tile for its damage, with no dice (C5). */
 function strike(context: CombatContext, actor: number, direction: Direction): Outcome {
   const { grid, tokens, world } = context;
   const victim = context.npcOn(grid.next(tokens.members[actor], direction));
@@ -106,7 +109,7 @@ export function strandedMember(context: CombatContext, portal: Portal): number {
   return context.present.find(isStranded) ?? NONE;
 }
 
-/** D2 and D3. */
+/** The party takes a room's portal as one, in follow mode and with every member near enough (D2, D3). */
 function leaveRoom(situation: Situation, context: CombatContext, portal: Portal, heading?: Direction): Outcome {
   if (context.party.mode !== "follow") return refused("not-following", "Switch to follow mode to take a portal.");
   const stranded = strandedMember(context, portal);

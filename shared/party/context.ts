@@ -10,7 +10,7 @@ import {
 } from "./state.js";
 import { type Character, placeOf, type Spot, spotAt, tileOf, type World } from "./world.js";
 
-/** A tokens together with the ground that it stands on: what the rules of combat context look at. */
+/** The tokens together with the ground that they stand on: what the rules of combat context look at. */
 export class CombatContext {
   readonly world: World;
   readonly party: Party;

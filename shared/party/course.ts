@@ -41,7 +41,8 @@ export class PartyCourse implements Course<PartyAction, PartyEvent> {
     if (race.timeIsUp) return events;
     const { permutation } = race.setup.lineup;
     for (let position = 0; position < permutation.length; position++) {
-      const team = permutation.indexOf(position); // R3
+      // Within a tick, a vehicle or an NPC party goes to the lower starting position (R3).
+      const team = permutation.indexOf(position);
       const tick = new PartyTick(this.situation(team), race, team, events);
       tick.begin();
       for (const input of inputs) if (race.teamOfPlayer(input.player) === team) tick.take(input);

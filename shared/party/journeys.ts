@@ -57,7 +57,7 @@ export function confront(situation: Situation, npc: number, heading: Direction, 
   return done(`The party fights ${name}.`, "fought-combat");
 }
 
-/** P1. */
+/** A party on foot is set down in the room's entry zone, and then its NPCs are placed (P1). */
 function enterRoom(situation: Situation, entry: Spot): Outcome {
   const { world, party } = situation;
   if (party.vehicle !== NONE) {
@@ -95,11 +95,14 @@ export function travel(situation: Situation, journey: Journey, heading = HEADING
   return onward.acted ? onward : done(`${outcome.message} ${onward.message}`);
 }
 
-/** M12. */
+/** The whole party goes to a fixed tile, as often as the world grants it (M12). */
 export function teleport(situation: Situation, name: string): Outcome {
   const { teleports } = situation.world.data;
   const index = teleports.findIndex((candidate) => candidate.name === name);
-  if (index === NONE) return refused("no-teleport", "This world has no teleport of that name.");
+  if (teleports.length === 0) return refused("no-teleport", "This world has no teleports.");
+  if (index === NONE) {
+    return refused("no-teleport", `This world's teleports are: ${teleports.map((known) => known.name).join(", ")}.`);
+  }
   if (situation.party.teleports[index] === 0) return refused("no-teleport", `The teleport ${name} is used up.`);
   return travel(situation, { to: teleports[index].to, by: "teleport", teleport: index });
 }

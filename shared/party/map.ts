@@ -46,7 +46,7 @@ export class PartyMap implements CourseMap<PartyAction, PartyEvent> {
     return packed;
   }
 
-  /** R1. */
+  /** Starts are dealt as hatches are, and a color with several begins at its first (R1). */
   start(lineup: Lineup): PartyCourse {
     const { world } = this;
     const setup = setUpRace(this.info, lineup);

@@ -79,7 +79,7 @@ function enterTown(situation: Situation, town: number, side: Direction): Outcome
   return done(`The party enters ${name} from the ${side}.`);
 }
 
-/** M8. */
+/** Takes the portal on this tile, or with a side enters the town on it (M8). */
 function enter(situation: Situation, side: Direction | undefined): Outcome {
   const { world, party } = situation;
   const town = world.townAt.get(party.spot);
@@ -90,7 +90,7 @@ function enter(situation: Situation, side: Direction | undefined): Outcome {
   return refused("nothing-to-enter", `Choose the side from which to enter ${world.data.places[town].name}.`);
 }
 
-/** M9. */
+/** An attack on a hostile NPC party on the next tile starts a combat (M9). */
 function attack(situation: Situation, direction: Direction): Outcome {
   const { world, party } = situation;
   const npc = npcOn(situation, world.next(party.spot, direction));
@@ -108,7 +108,7 @@ function boardHere(situation: Situation): Outcome {
   return board(situation, vehicle);
 }
 
-/** M10. */
+/** The vehicle stays on this tile, unless a town or another vehicle is there (M10). */
 export function leaveVehicle(situation: Situation): Outcome {
   const { world, commons, party } = situation;
   if (party.vehicle === NONE) return refused("no-vehicle", "The party is on foot.");
@@ -124,7 +124,7 @@ export function leaveVehicle(situation: Situation): Outcome {
   return done(`The party leaves the ${name}.`);
 }
 
-/** M11. */
+/** A vehicle can be turned even where it is stranded (M11). */
 function turn({ world, commons, party }: Situation, direction: Direction): Outcome {
   if (party.vehicle === NONE) return refused("no-vehicle", "The party is on foot.");
   commons.facings[party.vehicle] = direction;

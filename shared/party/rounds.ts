@@ -13,9 +13,10 @@ export function finishRound(situation: Situation, context: CombatContext, actor:
   const fallen = moveEnemies(context).map((member) => `${context.world.data.members[member].name} falls.`);
   const message = [outcome.message, ...fallen].join(" ");
   if (context.present.length > 0) return done(message);
+  // With nobody left on the map, the party has fled (C4) or is dead (C6).
   breakOffCombat(situation);
-  if (livingMembers(party).length > 0) return done(`${message} The party has fled.`); // C4
-  return done(`${message} The whole party is dead.`, "game-over"); // C6
+  if (livingMembers(party).length > 0) return done(`${message} The party has fled.`);
+  return done(`${message} The whole party is dead.`, "game-over");
 }
 
 /** The party is where it set out, and the NPC party stays (C4, P3, D3). */

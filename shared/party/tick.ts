@@ -9,7 +9,7 @@ import { breakOffCombat } from "./rounds.js";
 import { isInRace, livingMembers, type Party, type PartyStatus, type Situation, tokensOf } from "./state.js";
 import type { Spot, World } from "./world.js";
 
-/** C7. */
+/** A party that stands still for this long in a combat has fled (C7). */
 const IDLE_TICKS_MAX = 150;
 
 const OUT_OF_RACE = refused("out-of-race", "The party is out of the race.");
@@ -93,7 +93,7 @@ export class PartyTick {
     else if (!tokensOf(party)) this.enterExits();
   }
 
-  /** R4. */
+  /** At an exit each living member scores as one lix would, and the party is out of the race (R4). */
   private enterExits(): void {
     const { race, party } = this;
     const exits = exitsOn(this.situation.world, race, party.spot);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { PartyControls } from "../../../../client-sdk/web/stage/party/controls.js";
+import { describeEnding } from "../../../../client-sdk/web/stage/party/guides.js";
 import { sightOf } from "../../../../shared/index.js";
 import { enemy, Game, pair, portal, room, ship, town, w, wilderness } from "../../../shared/party/support.js";
 
@@ -7,6 +8,7 @@ import { enemy, Game, pair, portal, room, ship, town, w, wilderness } from "../.
 function ride(world) {
   const { course } = new Game({ ticksPerAction: 3, ...world });
   const outcomes = [];
+  const messages = [];
   const given = [];
   const controls = new PartyControls((command) => given.push({ type: "command", ...command }));
   const shown = () => ({ course, team: 0, sight: sightOf(course, 0) });
@@ -18,10 +20,18 @@ function ride(world) {
       if (frame % 4 !== 0) continue;
       const events = course.step(given.splice(0).map((action) => ({ tick: course.race.tick + 1, player: 0, action })));
       for (const { type, code, command } of events) if (type === "outcome") outcomes.push(`${command.verb} ${code}`);
+      messages.push(...events.flatMap(({ message }) => message ?? []));
     }
   };
   const press = (key, withShift = false) => controls.press(key, withShift, shown(), now);
-  return { run, press, outcomes, click: (x, y) => controls.walkTo({ x, y }, shown()), sight: () => shown().sight };
+  return {
+    run,
+    press,
+    outcomes,
+    messages,
+    click: (x, y) => controls.walkTo({ x, y }, shown()),
+    sight: () => shown().sight,
+  };
 }
 
 test("a short press takes one step, even in a world with an action in every tick", () => {
@@ -117,4 +127,53 @@ test("the vehicle's keys turn it clockwise, leave it and board it again, and a k
     ["step", "turn", "leave-vehicle", "board", "leave-vehicle", "teleport"].map((verb) => `${verb} success`),
   );
   expect(sight()).toMatchObject({ token: { x: 3 }, vehicles: [{ x: 1, facing: "east" }] });
+});
+
+test("a click that only walking could follow says to leave the ship, and the other way round says on foot", () => {
+  const { click, press, run } = ride({ places: { w: wilderness(".~~.") }, vehicles: [ship(...w(1))] });
+  expect(click(3, 0)).toBe("No way leads there on foot.");
+  press("east");
+  run(4);
+  expect(click(3, 0)).toBe("The ship cannot get there. To go on foot, leave it first.");
+});
+
+test("a click on the tile that the party stands on enters its town, or says that nothing is there", () => {
+  const { click, run, sight } = ride({
+    places: { w: wilderness("..."), t: town("... ...", w(1)) },
+    starts: [["t", 0, 0]],
+  });
+  expect(click(0, 0)).toBe("You are there already.");
+  click(-1, 0);
+  run(6);
+  expect(sight().place.name).toBe("w");
+  click(1, 0);
+  run(6);
+  expect(sight().place.name).toBe("t");
+});
+
+test.each([
+  { key: "teleport", says: "This world has no teleports." },
+  { key: "leave", says: "The party is on foot." },
+  { key: "turn", says: "The party is on foot." },
+])("on foot, outdoors and in a room, $key says: $says", ({ key, says }) => {
+  const { press, run, messages } = ride({
+    places: { w: wilderness(".."), r: room("... ... ...") },
+    portals: [portal(w(1), ["r", 1, 1])],
+  });
+  for (const each of [key, "east", key]) {
+    press(each);
+    run(4);
+  }
+  expect(messages).toEqual([says, "The party enters r.", says]);
+});
+
+test.each([
+  { owners: ["red", "blue"], says: "Red's party has reached its exit." },
+  { owners: ["blue", "green"], says: "Red's party took the wrong exit, and its points go to Blue and Green." },
+])("a party that ends in an exit of $owners is told: $says", ({ owners, says }) => {
+  const exits = [
+    { x: 0, y: 0, colors: ["red"] },
+    { x: 2, y: 0, colors: owners },
+  ];
+  expect(describeEnding({ status: "finished", token: { x: 2, y: 0 }, exits }, "red").text).toBe(says);
 });

@@ -1,0 +1,47 @@
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { Host, type HostOptions } from "./host.js";
+
+const POLL_MS = 25;
+
+export interface ListenOptions extends Omit<HostOptions, "now" | "transmit"> {
+  readonly host: string;
+  readonly port: number;
+}
+
+export interface Listener {
+  readonly port: number;
+  /** Tells every client that the connection is over. */
+  close(): Promise<void>;
+}
+
+/** A `Host` on a UDP port and the system's clock. */
+export async function listen(options: ListenOptions): Promise<Listener> {
+  const socket = createSocket("udp4");
+  try {
+    await once(socket.bind(options.port, options.host), "listening");
+  } catch (error) {
+    socket.close();
+    throw error;
+  }
+  const host = new Host({
+    ...options,
+    now: () => performance.now(),
+    transmit: (datagram, { address, port }) => socket.send(datagram, port, address),
+  });
+  socket.on("message", (datagram, from) => host.receive(datagram, from));
+  // A datagram that fails is one that is lost, which ENet makes up for.
+  socket.on("error", () => {});
+  const timer = setInterval(() => host.poll(), POLL_MS);
+  return {
+    port: socket.address().port,
+    async close() {
+      clearInterval(timer);
+      socket.removeAllListeners("message");
+      host.close();
+      // The socket sends on a later turn of the event loop.
+      await new Promise(setImmediate);
+      await once(socket.close(), "close");
+    },
+  };
+}
