@@ -1,4 +1,5 @@
 import type { HttpRefusal } from "../../shared/protocol/http.js";
+import { splitCode } from "../../shared/protocol/messages.js";
 import { asLixraceError, LixraceError } from "./error.js";
 
 const TIMEOUT_MS = 60_000;
@@ -47,7 +48,9 @@ export class Http {
     if (response.ok && !response.headers.get("content-type")?.includes("html")) return read(response).catch(foreign);
     const refusal: Partial<HttpRefusal> | null = await response.json().catch(foreign);
     if (typeof refusal?.code !== "string") return foreign();
-    throw new LixraceError(refusal.code, refusal.message ?? "", refusal.problems);
+    // Matchmaking puts the code in front, as Colyseus's own SDKs show nothing but the message.
+    const message = `${refusal.message ?? ""}`;
+    throw new LixraceError(refusal.code, splitCode(message)?.message ?? message, refusal.problems);
   }
 
   private urlOf(path: string, query: object = {}): string {

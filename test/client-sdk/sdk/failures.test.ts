@@ -60,11 +60,11 @@ test("bytes that are no map are map/unreadable, and JSON that is no seat is link
 });
 
 test.each([
-  { code: "server/full", retry: true },
-  { code: "map/unknown", retry: false },
-  { code: "later/code", retry: false },
-])("the refusal $code keeps its words, and retry is $retry", async ({ code, retry }) => {
-  const url = await serve(answering(400, "application/json", JSON.stringify({ code, message: "No." })));
+  { code: "server/full", message: "server/full: No.", retry: true },
+  { code: "map/unknown", message: "No.", retry: false },
+  { code: "later/code", message: "No.", retry: false },
+])("the refusal $code keeps its words, and retry is $retry", async ({ code, message, retry }) => {
+  const url = await serve(answering(400, "application/json", JSON.stringify({ code, message })));
   const error = await failureOf(new LixraceClient(url).create());
   expect([error.code, error.message, error.retry]).toEqual([code, "No.", retry]);
 });
