@@ -29,7 +29,7 @@ export interface Remote {
   readonly port: number;
 }
 
-export interface HostOptions {
+export interface EnetHostOptions {
   readonly connectionsMax: number;
   /** Loopback is exempt. */
   readonly connectionsPerAddress: number;
@@ -59,7 +59,7 @@ interface Handshake extends Terms {
 }
 
 /** ENet's server side, with no socket and no timer of its own. */
-export class Host {
+export class EnetHost {
   /** Both by peer id, oldest first. */
   private readonly handshakes = new Map<number, Handshake>();
   private readonly connections = new Map<number, Terms & { readonly peer: Peer }>();
@@ -68,7 +68,7 @@ export class Host {
   private readonly perAddress = new Map<string, number>();
   private readonly budget: InboxBudget;
 
-  constructor(private readonly options: HostOptions) {
+  constructor(private readonly options: EnetHostOptions) {
     this.budget = { packetBytesMax: options.packetBytesMax, bytesLeft: INBOX_BYTES_MAX };
   }
 

@@ -27,7 +27,7 @@ const PING_EVERY_MS = 500;
 /** A slow machine acknowledges nothing while it loads a level (NET4). */
 const GIVE_UP_MS = 30_000;
 
-/** `left` is the other end's doing. The last three are limits that it went past. */
+/** `left` is the other end's doing, and `ended` this one's. The last three are limits that it went past. */
 export type CloseReason = "left" | "ended" | "timeout" | "backlog" | "malformed";
 
 export interface PeerEvents {
@@ -91,6 +91,11 @@ export class Peer {
 
   get address(): string {
     return this.setup.address;
+  }
+
+  /** Since the other end last acknowledged anything. */
+  get silentMs(): number {
+    return this.setup.now() - this.lastAcknowledgeAt;
   }
 
   /** All packets of one turn of the event loop share their datagrams. */

@@ -1,10 +1,10 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { Host, type HostOptions } from "./host.js";
+import { EnetHost, type EnetHostOptions } from "./host.js";
 
 const POLL_MS = 25;
 
-export interface ListenOptions extends Omit<HostOptions, "now" | "transmit"> {
+export interface ListenOptions extends Omit<EnetHostOptions, "now" | "transmit"> {
   readonly host: string;
   readonly port: number;
 }
@@ -15,7 +15,7 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** A `Host` on a UDP port and the system's clock. */
+/** A `EnetHost` on a UDP port and the system's clock. */
 export async function listen(options: ListenOptions): Promise<Listener> {
   const socket = createSocket("udp4");
   try {
@@ -24,7 +24,7 @@ export async function listen(options: ListenOptions): Promise<Listener> {
     socket.close();
     throw error;
   }
-  const host = new Host({
+  const host = new EnetHost({
     ...options,
     now: () => performance.now(),
     transmit: (datagram, { address, port }) => socket.send(datagram, port, address),

@@ -8,7 +8,7 @@ import {
   writeDatagram,
   writePacket,
 } from "../../../client-sdk/gateway/enet/datagram.js";
-import { Host } from "../../../client-sdk/gateway/enet/host.js";
+import { EnetHost } from "../../../client-sdk/gateway/enet/host.js";
 import { Inbox } from "../../../client-sdk/gateway/enet/inbox.js";
 import { listen } from "../../../client-sdk/gateway/enet/socket.js";
 import { until } from "../../support/server.js";
@@ -22,7 +22,7 @@ const numRuns = Number(process.env.LIXRACE_FUZZ_RUNS ?? 1000);
 /** A host with no socket, on a clock that the test sets. */
 function makeHost() {
   const seen = { now: 0, sent: [], peers: [], packets: [], skipped: [], closed: [] };
-  const host = new Host({
+  const host = new EnetHost({
     ...LIMITS,
     now: () => seen.now,
     transmit: (datagram) => seen.sent.push(datagram),

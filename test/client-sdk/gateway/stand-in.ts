@@ -63,7 +63,7 @@ export class StandIn {
     return this.roster.get(this.own);
   }
 
-  /** NET26. */
+  /** Whether the lobby screen has that button (NET26). */
   get offersReady() {
     const mayPlay = this.room !== 0 && this.roster.size >= 2 && this.me?.mood !== MOOD.observing;
     return !this.game && mayPlay && this.level?.map !== undefined;
@@ -162,7 +162,7 @@ export class StandIn {
     this.send(packet);
   }
 
-  /** NET57. */
+  /** False for a packet that would end the program (NET57). */
   private survives([id, who]: Buffer) {
     const before = this.faults.length;
     if ([111, 113, 114, 120, 131, 140].includes(id) && !this.me) this.faults.push(`packet ${id} without an own entry`);
@@ -209,7 +209,7 @@ export class StandIn {
     }
   }
 
-  /** NET34 to NET36. */
+  /** The players are all of the roster who do not observe (NET34 to NET36). */
   private startGame(permutation: number[]) {
     const players = [...this.roster]
       .filter(([, { mood }]) => mood !== MOOD.observing)
@@ -220,7 +220,7 @@ export class StandIn {
     else this.game = new Game(this.level.map, { players, permutation }, this.own);
   }
 
-  /** NET25. */
+  /** No packet says so (NET25). */
   private clearReady() {
     for (const profile of this.roster.values()) if (profile.mood === MOOD.ready) profile.mood = MOOD.notReady;
   }
@@ -245,7 +245,7 @@ export class StandIn {
     return { name, color: COLORS[bytes[12]], mood: bytes[13], handicap: { lix, skills, delay, score } };
   }
 
-  /** NET58. */
+  /** Notes text that would lead the client astray (NET58). */
   private readText(field: Buffer, bytesMax: number) {
     const bytes = field.subarray(0, field.indexOf(0));
     if (!field.includes(0) || bytes.length > bytesMax) this.faults.push(`a text of over ${bytesMax} bytes`);
@@ -303,7 +303,7 @@ export class Game {
     this.mustGoBack ||= ply.tick <= this.tick;
   }
 
-  /** NET44. */
+  /** The new debt replaces any earlier one (NET44). */
   setClock(milliseconds: number) {
     const framesPlayed = (this.tick - this.firstTick) * FRAMES_PER_TICK + this.framesInTick;
     this.debtFrames = Math.round((milliseconds * 60) / 1000) - framesPlayed;
