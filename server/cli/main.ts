@@ -16,6 +16,8 @@ const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
   check: () => import("./check.js"),
   verify: () => import("./verify.js"),
   trace: () => import("./trace.js"),
+  backup: () => import("./backup.js"),
+  restore: () => import("./restore.js"),
   bots: () => import("./bots.js"),
   bench: () => import("./bench.js"),
 };

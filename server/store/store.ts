@@ -43,7 +43,6 @@ export interface StoredMaps extends MapArchive {
 const GROUPS = {
   create: "createGroup",
   find: "findGroup",
-  findByRoom: "findGroupOfRoom",
   save: "saveGroup",
   move: "moveGroup",
   remove: "removeGroup",

@@ -13,7 +13,7 @@ import { writeBatch } from "./sql/journal.js";
 import { claim, findOrphans, hasUnfinishedRoom, readInputs } from "./sql/leases.js";
 import { findMap, keepMap, wantMap } from "./sql/maps.js";
 import * as moderation from "./sql/moderation.js";
-import { openForServer } from "./sql/open.js";
+import { driverOf } from "./sql/open.js";
 import { findPlayers, findProfile, listLeaders, listRatings } from "./sql/profiles.js";
 import * as records from "./sql/records.js";
 import { storePractice } from "./sql/results.js";
@@ -60,10 +60,12 @@ let opening: Promise<Database> | undefined;
 const functions = {
   /** Throws a plain `Failure`, as an error would lose its fields on the way. */
   async run(name: keyof Operations, parameters: unknown[]): Promise<unknown> {
-    opening ??= openForServer(workerData).catch((error) => {
-      opening = undefined;
-      throw error;
-    });
+    opening ??= driverOf(workerData)
+      .then((driver) => driver.openForServer())
+      .catch((error) => {
+        opening = undefined;
+        throw error;
+      });
     try {
       const operation = operations[name] as (database: Database, ...parameters: unknown[]) => Promise<unknown>;
       return await operation(await opening, ...parameters);

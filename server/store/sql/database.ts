@@ -123,6 +123,8 @@ export interface Dialect {
   readonly tableNames: RawBuilder<{ name: string }>;
   /** Waits until no other transaction holds the lock of this name. */
   lock(transaction: Kysely<Tables>, name: "schema" | "maps"): Promise<void>;
+  /** After rows have been added with their own `number`, makes the table count on from the highest. */
+  continueNumbers(transaction: Kysely<Tables>, table: string): Promise<void>;
   readonly bytesType: RawBuilder<unknown>;
   readonly serialKeyType: RawBuilder<unknown>;
   /** Ends the definition of a narrow table that is best stored in the order of its key. */

@@ -28,14 +28,6 @@ export async function findGroup({ db }: Session, code: string): Promise<{ roomId
     .executeTakeFirst();
 }
 
-export async function findGroupOfRoom(
-  { db }: Session,
-  roomId: string,
-): Promise<{ code: string; state: string } | undefined> {
-  if (!isKey(roomId)) return undefined;
-  return db.selectFrom("player_groups").select(["code", "state"]).where("room_id", "=", roomId).executeTakeFirst();
-}
-
 /** False unless the room is still the group's. */
 export function saveGroup(session: Session, code: string, roomId: string, state: string): Promise<boolean> {
   return moveGroup(session, code, roomId, roomId, state);

@@ -61,7 +61,6 @@ const addPlayersAndGroups: Migration = ({ serialKeyType, clustered }) => [
   sql`create table player_groups (
     code text primary key, room_id text not null, used_at bigint not null, kept_until bigint not null,
     state text not null)`,
-  sql`create index player_groups_by_room on player_groups (room_id)`,
   sql`create index player_groups_by_use on player_groups (used_at)`,
 
   sql`alter table leases add column failures integer not null default 0`,

@@ -1,4 +1,4 @@
-import type { Database } from "./database.js";
+import type { Database, Session } from "./database.js";
 
 export interface DatabasePlace {
   readonly dataDir: string;
@@ -6,10 +6,20 @@ export interface DatabasePlace {
   readonly databaseUrl?: string;
 }
 
-// Each driver takes time to load, so only the one in use is.
+/** The ways into one database. Each throws a `StoreError` if it cannot be opened. */
+export interface Driver {
+  /** For the operator. It holds no password. */
+  readonly name: string;
+  /** Migrated, and with time limits on its queries. */
+  openForServer(): Promise<Database>;
+  /** `work` sees the database as it was at one moment, and holds no server up. Nothing is made or migrated. */
+  readSnapshot<T>(work: (snapshot: Session) => Promise<T>): Promise<T>;
+  /** `work` is one transaction, in a database that no server is using. Nothing is migrated. */
+  writeAlone<T>(work: (transaction: Session) => Promise<T>): Promise<T>;
+}
 
-/** Migrated, and with time limits on its queries. */
-export async function openForServer({ dataDir, databaseUrl }: DatabasePlace): Promise<Database> {
-  if (databaseUrl) return (await import("./postgres.js")).openPostgres(databaseUrl);
-  return (await import("./sqlite.js")).openSqlite(dataDir);
+/** Each driver takes time to load, so only the one in use is. */
+export async function driverOf({ dataDir, databaseUrl }: DatabasePlace): Promise<Driver> {
+  if (databaseUrl) return new (await import("./postgres.js")).Postgres(databaseUrl);
+  return new (await import("./sqlite.js")).Sqlite(dataDir);
 }

@@ -1,6 +1,5 @@
-import { accessSync, constants, mkdirSync, statfsSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, statfsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from "kysely";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
@@ -8,9 +7,10 @@ import { DatabaseFailure, errorCode, failureOf, StoreError } from "../failure.js
 import { type Database, type Dialect, inTransaction, type Session, type Tables } from "./database.js";
 import { releaseAll } from "./leases.js";
 import { checkVersion, migrate } from "./migrations.js";
+import type { Driver } from "./open.js";
 
 const DATABASE_FILE = "lixrace.db";
-const PRESENCE_FILE = "servers.lock";
+const LOCK_FILE = "servers.lock";
 const BUSY_WAIT_MS = 1000;
 const OPENING_WAIT_MS = 10_000;
 const FREE_BYTES_MIN = 256 * 1024;
@@ -24,38 +24,88 @@ const dialect: Dialect = {
   forUpdate: sql``,
   skippingLocked: sql``,
   lock: async () => {},
-  tableNames: sql`select name from sqlite_master where type = 'table'`,
+  tableNames: sql`select name from sqlite_master where type = 'table' and name not like 'sqlite!_%' escape '!'`,
+  continueNumbers: async () => {},
   bytesType: sql`blob`,
   serialKeyType: sql`integer primary key autoincrement`,
   clustered: sql`without rowid`,
 };
 
-export async function openSqlite(dataDir: string): Promise<Database> {
-  const folder = resolve(dataDir);
-  const file = join(folder, DATABASE_FILE);
-  prepareFolder(folder, file);
-  try {
-    const connection = new Libsql(file);
-    connection.exec(`pragma busy_timeout = ${BUSY_WAIT_MS}`);
-    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: reusingStatements(connection) }) });
-    const session = { db, dialect };
-    await whenFree(async () => {
-      await checkVersion(session);
-      connection.exec("pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on");
-      await migrate(session);
-    });
-    const presence = await joinFolder(folder, session);
-    return {
-      ...session,
-      checkSpace: () => checkSpace(folder),
-      async close() {
-        await db.destroy();
-        presence.close();
-      },
-    };
-  } catch (error) {
-    if (error instanceof StoreError) throw error;
-    throw new StoreError(`Cannot open the database ${file}: ${failureOf(error).detail}`);
+export class Sqlite implements Driver {
+  readonly name: string;
+  private readonly folder: string;
+  private readonly file: string;
+
+  constructor(dataDir: string) {
+    this.folder = resolve(dataDir);
+    this.file = join(this.folder, DATABASE_FILE);
+    this.name = `the database ${this.file}`;
+  }
+
+  async openForServer(): Promise<Database> {
+    const { connection, database } = this.openAlone();
+    try {
+      await checkVersion(database);
+      connection.exec("pragma journal_mode = wal; pragma synchronous = full");
+      await migrate(database);
+      // With the folder locked, every lease is a dead server's, and need not be waited out.
+      await inTransaction(database, releaseAll);
+      connection.exec(`pragma busy_timeout = ${BUSY_WAIT_MS}`);
+      return database;
+    } catch (error) {
+      await database.close();
+      throw error instanceof StoreError ? error : this.unusable(error);
+    }
+  }
+
+  async readSnapshot<T>(work: (snapshot: Session) => Promise<T>): Promise<T> {
+    if (!existsSync(this.file)) throw new StoreError(`There is no database ${this.file}. Name its folder with --data.`);
+    const { connection, db } = this.connect();
+    try {
+      connection.exec("begin deferred");
+      return await work({ db, dialect });
+    } finally {
+      if (connection.inTransaction) connection.exec("rollback");
+      await db.destroy();
+    }
+  }
+
+  async writeAlone<T>(work: (transaction: Session) => Promise<T>): Promise<T> {
+    const { database } = this.openAlone();
+    try {
+      return await inTransaction(database, work);
+    } finally {
+      await database.close();
+    }
+  }
+
+  private openAlone(): { connection: Libsql.Database; database: Database } {
+    const { folder, file } = this;
+    prepareFolder(folder, file);
+    const lock = lockFolder(folder);
+    try {
+      const { connection, db } = this.connect();
+      const close = (): Promise<void> => db.destroy().finally(() => lock.close());
+      return { connection, database: { db, dialect, checkSpace: () => checkSpace(folder), close } };
+    } catch (error) {
+      lock.close();
+      throw error;
+    }
+  }
+
+  private connect(): { connection: Libsql.Database; db: Kysely<Tables> } {
+    try {
+      const connection = new Libsql(this.file);
+      connection.exec(`pragma busy_timeout = ${OPENING_WAIT_MS}; pragma foreign_keys = on`);
+      const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: reusingStatements(connection) }) });
+      return { connection, db };
+    } catch (error) {
+      throw this.unusable(error);
+    }
+  }
+
+  private unusable(error: unknown): StoreError {
+    return new StoreError(`Cannot open ${this.name}: ${failureOf(error).detail}`);
   }
 }
 
@@ -75,39 +125,23 @@ function prepareFolder(folder: string, file: string): void {
   }
 }
 
-function isBusy(error: unknown): boolean {
-  return errorCode(error).startsWith("SQLITE_BUSY");
-}
-
-/** SQLite does not wait for every lock by itself, and two servers may be starting at once. */
-async function whenFree(work: () => Promise<void>): Promise<void> {
-  const deadline = performance.now() + OPENING_WAIT_MS;
-  for (;;) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isBusy(error) || performance.now() > deadline) throw error;
-      await sleep(20);
-    }
-  }
-}
-
 /**
- * Each server holds a shared lock on one file, which the system drops however the process ends.
- * Whoever can lock it alone knows that every lease is a dead server's, and need not wait for them to run out.
+ * Two servers without Redis would take each other's matches. The system drops this lock however the process ends,
+ * and the short wait is for one that is ending just now.
  */
-async function joinFolder(folder: string, session: Session): Promise<Libsql.Database> {
-  const presence = new Libsql(join(folder, PRESENCE_FILE));
+function lockFolder(folder: string): Libsql.Database {
+  const lock = new Libsql(join(folder, LOCK_FILE));
   try {
-    presence.exec("pragma journal_mode = memory; begin exclusive");
-    await inTransaction(session, releaseAll);
+    lock.exec(`pragma busy_timeout = ${BUSY_WAIT_MS}; pragma journal_mode = memory; begin exclusive`);
+    return lock;
   } catch (error) {
-    if (!isBusy(error)) throw error;
+    lock.close();
+    if (!errorCode(error).startsWith("SQLITE_BUSY")) throw error;
+    throw new StoreError(
+      `Another lixrace server is using the data folder ${folder}. Stop it, or name another folder with --data. ` +
+        "Servers that work together need Postgres and Redis.",
+    );
   }
-  if (presence.inTransaction) presence.exec("rollback");
-  presence.exec("begin");
-  await whenFree(async () => void presence.exec("select count(*) from sqlite_master"));
-  return presence;
 }
 
 function checkSpace(folder: string): void {
