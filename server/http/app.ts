@@ -14,6 +14,7 @@ import { allowsOrigin, isLoopback } from "./callers.js";
 import { answerErrors, unknownRoute } from "./errors.js";
 import { historyRoutes } from "./history.js";
 import { mapRoutes } from "./maps.js";
+import { playerRoutes } from "./players.js";
 import { roomRoutes } from "./rooms.js";
 import { webRoutes } from "./web.js";
 
@@ -60,7 +61,7 @@ export function createApp({ settings, hall, store, library, metrics, membership 
   app.get("/api/info", (_, response) => void response.json(info));
   app.use(roomRoutes({ settings, hall, store, membership }));
   app.use(mapRoutes({ library, uploadBytesMax, uploadsPerHour, uploadTotalBytesMax }));
-  app.use(historyRoutes({ store, writeReplay: (source, recording) => library.writeReplay(source, recording) }));
+  app.use(historyRoutes({ settings, store, library }), playerRoutes({ settings, store, library }));
   app.use("/api", unknownRoute);
   app.use(webRoutes());
   app.use(answerErrors(hall.logger));

@@ -69,9 +69,32 @@ export class Players {
 
   /** The player who asks, banned or not. Refuses whoever is none. */
   async identify(visitor: Visitor): Promise<Account> {
-    const { player } = await this.check(visitor);
-    if (!player) throw new Refusal("identity/needed", "Send a player's token as Authorization: Bearer TOKEN.");
-    return player;
+    return required((await this.check(visitor)).player);
+  }
+
+  /** For a route that strangers may use too. */
+  async recognize(visitor: Visitor): Promise<Account | undefined> {
+    try {
+      return await this.identify(visitor);
+    } catch (error) {
+      if (error instanceof Refusal && error.code === "identity/needed") return undefined;
+      throw error;
+    }
+  }
+
+  /** The player who asks, in order to store something. Refuses the banned too. */
+  async admitPlayer(visitor: Visitor): Promise<Account> {
+    return required((await this.admit(visitor)).player);
+  }
+
+  /** Stored matches keep the name under which they were played. */
+  async rename(visitor: Visitor, name: string): Promise<Account> {
+    const player = await this.admitPlayer({ ...visitor, name });
+    if (player.name === name) return player;
+    const giver = player.nameFixed ? "An operator" : "The login of this site";
+    throw new Refusal("http/bad-request", `${giver} gave you your name, so it cannot be changed here.`, {
+      status: 403,
+    });
   }
 
   /** A token of the site's user, of the player that a link code or recovery key stands for, or of a new player. */
@@ -147,6 +170,11 @@ export class Players {
   private async identityOf({ id, name, generation }: Account): Promise<NamedIdentity> {
     return { id, token: await this.tokens.sign({ id, generation }), name, tag: tagOf(id) };
   }
+}
+
+function required(player: Account | undefined): Account {
+  if (!player) throw new Refusal("identity/needed", "Send a player's token as Authorization: Bearer TOKEN.");
+  return player;
 }
 
 function signedOut(): Refusal {
