@@ -33,7 +33,11 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: mode === "image" ? ["test/image/*.test.ts"] : ["test/**/*.test.ts", "!test/image/**"],
     server: { deps: { external: [/\/dist\/(shared|server|bench|client-sdk)\//] } },
-    env: testsTheBuild ? { LIXRACE_TEST_CLI: process.env.LIXRACE_TEST_CLI ?? join(dist, "server/cli/main.js") } : {},
+    env: {
+      // What a contributor has fetched with `get-lix` is hidden from the tests.
+      LIXRACE_DOWNLOADS: join(dist, "no-downloads"),
+      ...(testsTheBuild && { LIXRACE_TEST_CLI: process.env.LIXRACE_TEST_CLI ?? join(dist, "server/cli/main.js") }),
+    },
     // Colyseus's matchmaker is global, so each file needs a process of its own.
     pool: "forks",
     maxWorkers: 3,

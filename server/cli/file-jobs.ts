@@ -1,9 +1,7 @@
 // What `check` and `verify` do with one file, in this thread or in a worker. Results are plain data.
 import type { MapInfo, Problem } from "../../shared/race/index.js";
-import { type CheckedMap, checkMap, fileError, problemOf } from "../maps/checking.js";
-import { readBytes } from "../maps/disk.js";
+import { type CheckedMap, problemOf } from "../maps/checking.js";
 import type { MapCheck, Verdict } from "../maps/format.js";
-import { formatOfContent, formatOfMapName, MAP_EXTENSIONS } from "../maps/formats.js";
 import { type ReplayOptions, readReplay } from "./open-replay.js";
 import { type FolderOptions, Workspace } from "./workspace.js";
 
@@ -41,11 +39,8 @@ export function workspaceFor(options: FolderOptions): Workspace {
 
 export function checkFile({ file, options }: FileJob<FolderOptions & { json?: boolean }>): CheckReport {
   try {
-    const check = loadMapFile(file, options);
-    if (!check) {
-      const message = `this is no map of a known kind; a map's name ends in ${MAP_EXTENSIONS.join(" or ")}`;
-      return { file, problems: [fileError("map/unknown-kind", message)] };
-    }
+    const check = workspaceFor(options).checkFile(file);
+    if (!("source" in check)) return { file, problems: check.problems };
     const { source, problems, map, landmarks } = check;
     const level = workspaceFor(options).levelPath(file);
     const columns = options.json ? check.columns() : undefined;
@@ -57,15 +52,18 @@ export function checkFile({ file, options }: FileJob<FolderOptions & { json?: bo
 
 /** Undefined if the file is of no known kind. */
 export function loadMapFile(file: string, options: FolderOptions): CheckedMap | undefined {
-  const bytes = readBytes(file);
-  const format = formatOfMapName(file) ?? formatOfContent(bytes);
-  return format && checkMap(format, bytes, workspaceFor(options).tilesFor(file));
+  const check = workspaceFor(options).checkFile(file);
+  return "source" in check ? check : undefined;
 }
 
-export function verifyFile({ file, options }: FileJob<ReplayOptions>): VerifyReport {
+export function verifyFile({ file, options }: FileJob<ReplayOptions & { json?: boolean }>): VerifyReport {
   const { playable, ...report } = readReplay(workspaceFor(options), file, options.level);
   try {
-    return { ...report, file, verdict: playable?.format.verify(playable.map, playable.recording) };
+    return {
+      ...report,
+      file,
+      verdict: playable?.format.verify(playable.map, playable.recording, { hashes: !!options.json }),
+    };
   } catch (error) {
     return { ...report, file, problems: [...report.problems, problemOf(error)] };
   }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { explainProblem } from "../../shared/race/problem.js";
+import { defaultLixFolder } from "../maps/fetched-lix.js";
 import { Refusal } from "../refusal.js";
 import { VERSION } from "../version.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
@@ -18,6 +19,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
   trace: () => import("./trace.js"),
   backup: () => import("./backup.js"),
   restore: () => import("./restore.js"),
+  "get-lix": () => import("./get-lix.js"),
   bots: () => import("./bots.js"),
   bench: () => import("./bench.js"),
 };
@@ -33,7 +35,7 @@ const called = process.argv[2];
 for (const name of Object.hasOwn(COMMANDS, called) ? [called] : Object.keys(COMMANDS)) {
   const command = program
     .command(name)
-    .option("--lix <DIR>", "a folder with Lix's levels and images (LIXRACE_LIX)", process.env.LIXRACE_LIX || undefined)
+    .option("--lix <DIR>", "a folder with Lix's levels and images (LIXRACE_LIX)", defaultLixFolder())
     .option("--maps <DIR>", "a folder with maps of your own (LIXRACE_MAPS)", process.env.LIXRACE_MAPS || undefined);
   (await COMMANDS[name]()).define(command);
 }

@@ -1,8 +1,9 @@
 import { type CourseMap, hasErrors, type Problem, type Recording } from "../../shared/race/index.js";
-import { checkMap, fileError, problemOf } from "../maps/checking.js";
+import { checkMap, fileError, problemOf, tileWarnings } from "../maps/checking.js";
 import { readBytes } from "../maps/disk.js";
-import type { MapFormat, ReplayFile } from "../maps/format.js";
+import type { MapFormat, MapSource, ReplayFile } from "../maps/format.js";
 import { formatOfContent, formatOfMapName, formatOfReplayName } from "../maps/formats.js";
+import { hashSource, hashTiles } from "../maps/hash.js";
 import { CommandFailure, EXIT_FAILED } from "./exit.js";
 import { requireFile } from "./given-files.js";
 import { printable, printLines, problemLines } from "./terminal.js";
@@ -14,6 +15,7 @@ export interface ReplayOptions extends FolderOptions {
 
 interface PlayableReplay {
   readonly format: MapFormat;
+  readonly source: MapSource;
   readonly map: CourseMap;
   readonly recording: Recording;
 }
@@ -62,12 +64,13 @@ export function readReplay(workspace: Workspace, file: string, levelFile?: strin
       };
     }
 
-    const level = chooseLevel(workspace, file, replay, levelFile);
+    const level = chooseLevel(workspace, file, format, replay, levelFile);
     const problems = [...replay.problems, ...(level?.path === undefined ? pointerProblems(replay) : [])];
     if (!level) return { kind, problems };
     const check = checkMap(format, level.bytes, workspace.tilesFor(level.location));
     problems.push(...levelErrors(level, check.problems));
-    const playable = check.map && { format, map: check.map, recording: replay.recording };
+    if (check.map && levelFile === undefined) problems.push(...tileWarnings(replay, () => hashTiles(check.source)));
+    const playable = check.map && { format, source: check.source, map: check.map, recording: replay.recording };
     return { kind, level: level.path, problems, playable: hasErrors(problems) ? undefined : playable };
   } catch (error) {
     return { problems: [problemOf(error)] };
@@ -77,16 +80,22 @@ export function readReplay(workspace: Workspace, file: string, levelFile?: strin
 function chooseLevel(
   workspace: Workspace,
   file: string,
-  { mapPath, embeddedMap }: ReplayFile,
+  format: MapFormat,
+  { mapPath, embeddedMap, playedOn }: ReplayFile,
   levelFile?: string,
 ): ChosenLevel | undefined {
   const location = levelFile ?? (mapPath === undefined ? undefined : workspace.pointedMap(mapPath)?.location);
-  if (location !== undefined) return { bytes: readBytes(location), location, path: workspace.levelPath(location) };
-  return embeddedMap && { bytes: embeddedMap, location: file };
+  const inside = embeddedMap && { bytes: embeddedMap, location: file };
+  if (location === undefined) return inside;
+  const named = { bytes: readBytes(location), location, path: workspace.levelPath(location) };
+  if (levelFile !== undefined || !playedOn || !inside) return named;
+  // lixrace's own replay says which version was played, and the file may have been edited since.
+  return hashSource(format.gather(named.bytes, workspace.tilesFor(location))) === playedOn.hash ? named : inside;
 }
 
 /** What to say when no level file was found. */
-function pointerProblems({ mapPath, embeddedMap }: ReplayFile): Problem[] {
+function pointerProblems({ mapPath, embeddedMap, playedOn }: ReplayFile): Problem[] {
+  if (playedOn && embeddedMap) return [];
   if (mapPath === undefined) {
     return embeddedMap ? [] : [fileError("replay/no-level", "it neither names a level nor holds one; give --level")];
   }

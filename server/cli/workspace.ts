@@ -1,10 +1,12 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
-import { isFolder, isInside } from "../maps/disk.js";
-import { FolderError, findShelves, IMAGES_FOLDER, type Shelf } from "../maps/folders.js";
+import { type Broken, type CheckedMap, checkMap, fileError } from "../maps/checking.js";
+import { isFolder, isInside, readBytes } from "../maps/disk.js";
+import { FolderError, findMapFolders, IMAGES_FOLDER, type MapFolder } from "../maps/folders.js";
 import type { TileFiles } from "../maps/format.js";
-import { findPointedMap, listShelf, type MapFile } from "../maps/shelf-files.js";
+import { formatOfContent, formatOfMapName, MAP_EXTENSIONS } from "../maps/formats.js";
+import { indexPointers, listFolder, type MapFile } from "../maps/map-files.js";
 import { indexTiles } from "../maps/tile-index.js";
 import { CommandFailure, EXIT_WRONG_CALL } from "./exit.js";
 
@@ -16,42 +18,56 @@ export interface FolderOptions {
 
 /** The maps and tiles that a command can draw on. Folders are only listed when they are first needed. */
 export class Workspace {
-  private readonly shelves: readonly Shelf[];
+  private readonly folders: readonly MapFolder[];
   private readonly tilesByOwnFolder = new Map<string | undefined, TileFiles>();
-  private mapFiles?: readonly MapFile[];
+  private findPointed?: (pointer: string) => MapFile | undefined;
 
   constructor({ lix, maps }: FolderOptions) {
     try {
-      this.shelves = findShelves({ lixDir: lix, mapsDir: maps });
+      this.folders = findMapFolders({ lixDir: lix, mapsDir: maps });
     } catch (error) {
       throw error instanceof FolderError ? new CommandFailure(error.message, EXIT_WRONG_CALL) : error;
     }
   }
 
-  /** A map on a shelf gets just the tiles that a server would give it. Any other gets those near it first. */
+  /** A map in a map folder gets just the tiles that a server would give it. Any other gets those near it first. */
   tilesFor(file: string): TileFiles {
     const location = realpathSync(file);
-    const own = this.shelfOf(location) ? undefined : nearestImages(dirname(location));
-    const shared = this.shelves.map(({ imagesDir }) => imagesDir);
+    const own = this.folderOf(location) ? undefined : nearestImages(dirname(location));
+    const shared = this.folders.map(({ imagesDir }) => imagesDir);
     const tiles = this.tilesByOwnFolder.get(own) ?? indexTiles(own ? [own, ...shared] : shared);
     this.tilesByOwnFolder.set(own, tiles);
     return tiles;
   }
 
-  /** The path that a replay would name this map by, or the file as given if it is on no shelf. */
+  /** The path that a replay would name this map by, or the file as given if it is in no map folder. */
   levelPath(file: string): string {
     const location = realpathSync(file);
-    const shelf = this.shelfOf(location);
-    return shelf ? relative(shelf.mapsDir, location).replaceAll(sep, "/") : file;
+    const folder = this.folderOf(location);
+    return folder ? relative(folder.mapsDir, location).replaceAll(sep, "/") : file;
+  }
+
+  /** The same, but only for a map of Lix's folder. */
+  lixPath(file: string): string | undefined {
+    return this.folderOf(realpathSync(file))?.name === "lix" ? this.levelPath(file) : undefined;
+  }
+
+  /** Throws if the file cannot be read. */
+  checkFile(file: string): CheckedMap | Broken {
+    const bytes = readBytes(file);
+    const format = formatOfMapName(file) ?? formatOfContent(bytes);
+    if (format) return checkMap(format, bytes, this.tilesFor(file));
+    const message = `this is no map of a known kind; a map's name ends in ${MAP_EXTENSIONS.join(" or ")}`;
+    return { problems: [fileError("map/unknown-kind", message)] };
   }
 
   pointedMap(pointer: string): MapFile | undefined {
-    this.mapFiles ??= this.shelves.flatMap((shelf) => listShelf(shelf).maps);
-    return findPointedMap(this.mapFiles, pointer);
+    this.findPointed ??= indexPointers(this.folders.flatMap((folder) => listFolder(folder).maps));
+    return this.findPointed(pointer);
   }
 
-  private shelfOf(location: string): Shelf | undefined {
-    return this.shelves.find(({ mapsDir }) => isInside(mapsDir, location));
+  private folderOf(location: string): MapFolder | undefined {
+    return this.folders.find(({ mapsDir }) => isInside(mapsDir, location));
   }
 }
 

@@ -28,7 +28,7 @@ export interface AppParts {
 }
 
 export function createApp({ settings, hall, store, library, metrics, membership }: AppParts): Express {
-  const { publicUrl, defaultMap, uploadBytesMax, uploadsPerHour, uploadTotalBytesMax } = settings;
+  const { publicUrl, defaultMap } = settings;
   const info: ServerInfo = {
     version: VERSION,
     protocol: PROTOCOL_VERSION,
@@ -60,7 +60,7 @@ export function createApp({ settings, hall, store, library, metrics, membership 
   app.use(["/api", "/matchmake"], cors({ origin: true, credentials: true, maxAge: 3600 }));
   app.get("/api/info", (_, response) => void response.json(info));
   app.use(roomRoutes({ settings, hall, store, membership }));
-  app.use(mapRoutes({ library, uploadBytesMax, uploadsPerHour, uploadTotalBytesMax }));
+  app.use(mapRoutes({ library, settings, players: store.players }));
   app.use(historyRoutes({ settings, store, library }), playerRoutes({ settings, store, library }));
   app.use("/api", unknownRoute);
   app.use(webRoutes());

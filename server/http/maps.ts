@@ -1,36 +1,39 @@
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
-import { gunzip, gzip } from "node:zlib";
+import { createGunzip, gzip } from "node:zlib";
 import { type Request, type Response, Router } from "express";
 import type { MapEntry, MapFilter } from "../../shared/protocol/http.js";
 import { PLAYER_COLORS } from "../../shared/race/index.js";
-import { ROUTES_NAME } from "../maps/content.js";
-import { KIND_NAMES } from "../maps/formats.js";
+import { KIND_NAMES, REPLAY_BYTES_MAX } from "../maps/formats.js";
 import type { ContentFile } from "../maps/jobs.js";
-import type { MapLibrary } from "../maps/library.js";
+import { type MapLibrary, ROUTES_NAME } from "../maps/library.js";
+import type { Uploader } from "../maps/loaded-map.js";
 import { quoted } from "../maps/refusals.js";
+import type { Players } from "../players/players.js";
 import { Refusal } from "../refusal.js";
-import { UploadGate } from "./upload-gate.js";
+import type { Settings } from "../settings.js";
+import { callerOf } from "./callers.js";
+import { HourlyLimit, UploadLimiter } from "./upload-limiter.js";
 
-export interface UploadLimits {
-  /** The largest body of one upload. */
-  readonly uploadBytesMax: number;
-  /** For each address, maps and replays together. */
-  readonly uploadsPerHour: number;
-  /** For all uploads that the archive keeps. */
-  readonly uploadTotalBytesMax: number;
+export interface MapRouteParts {
+  readonly library: MapLibrary;
+  readonly settings: Settings;
+  readonly players: Pick<Players, "admit">;
 }
 
 const SEARCH_LENGTH_MAX = 200;
 const IMMUTABLE = "public, max-age=31536000, immutable";
+const REPLAYS_PER_HOUR = 1200;
 
-export function mapRoutes({
-  library,
-  uploadBytesMax,
-  uploadsPerHour,
-  uploadTotalBytesMax,
-}: { readonly library: MapLibrary } & UploadLimits): Router {
+export function mapRoutes({ library, players, settings }: MapRouteParts): Router {
+  const { uploadBytesMax, uploadsPerHour, uploadTotalBytesMax: totalBytesMax } = settings;
   const router = Router();
-  const gate = new UploadGate(uploadBytesMax, uploadsPerHour);
+  const bodies = new UploadLimiter(2 * Math.max(uploadBytesMax, REPLAY_BYTES_MAX));
+  const uploads = new HourlyLimit(uploadsPerHour);
+  const replays = new HourlyLimit(REPLAYS_PER_HOUR);
+  // The new levels inside replays have a count of their own, so that watching uses up no uploads.
+  const levelsOfReplays = new HourlyLimit(uploadsPerHour);
   // The unfiltered list is the same array until a map changes, so it is compressed once.
   const compressedLists = new WeakMap<readonly MapEntry[], Promise<ContentFile>>();
 
@@ -42,7 +45,7 @@ export function mapRoutes({
   });
 
   router.get("/api/maps/*id", async (request, response) => {
-    const details = await library.details(request.params.id.join("/"));
+    const details = await library.details(request.params.id.join("/"), callerOf(request, settings).address);
     response.set("Cache-Control", "no-cache").json(details);
   });
 
@@ -52,24 +55,54 @@ export function mapRoutes({
 
   router.get("/api/content/:hash/*name", async (request, response) => {
     const name = request.params.name.join("/");
-    const file = await library.content.file(request.params.hash, name);
+    const file = await library.content(request.params.hash, name, callerOf(request, settings).address);
     // Names may come from an upload, so they never choose a type that a browser would run.
     const type = /\.(png|json)$/i.exec(name)?.[1] ?? "bin";
     // The hash does not cover the routes.
     await send(response, file, type, name === ROUTES_NAME ? "no-cache" : IMMUTABLE);
   });
 
+  router.get("/api/tiles.zip", async (_request, response) => {
+    const bytes = await library.tilesZip();
+    await send(response.attachment("lixrace-tiles.zip"), { bytes, gzipped: false }, "zip", "no-cache");
+  });
+
   router.post("/api/maps", async (request, response) => {
-    const details = await gate.admit(request, response, (body) => library.uploads.addMap(body, uploadTotalBytesMax));
+    const { address, network, token } = callerOf(request, settings);
+    await limitRate(uploads, address, response, "upload", "files");
+    const playerId = (await players.admit({ request, token, address: network })).player?.id;
+    const details = await bodies.read(response, { address, bytesMax: uploadBytesMax }, (body) =>
+      library.upload(body, { totalBytesMax, address, network, playerId }),
+    );
     response.status(201).json(details);
   });
 
   router.post("/api/replays", async (request, response) => {
-    const opened = await gate.admit(request, response, (body) => library.uploads.openReplay(body, uploadTotalBytesMax));
-    await send(response, await compress(opened), "json", "no-store");
+    const { address, network } = callerOf(request, settings);
+    await limitRate(replays, address, response, "open", "replays");
+    const sender = async (): Promise<Uploader | undefined> =>
+      (await levelsOfReplays.spend(address)) === undefined ? { totalBytesMax, address, network } : undefined;
+    const opened = await bodies.read(response, { address, bytesMax: REPLAY_BYTES_MAX }, async (body) =>
+      compress(await library.replays.open(body, sender)),
+    );
+    await send(response, opened, "json", "no-store");
   });
 
   return router;
+}
+
+async function limitRate(
+  limit: HourlyLimit,
+  address: string | undefined,
+  response: Response,
+  verb: string,
+  things: string,
+): Promise<void> {
+  const seconds = await limit.spend(address);
+  if (seconds === undefined) return;
+  response.set("Retry-After", String(seconds));
+  const message = `an address may ${verb} ${limit.count} ${things} an hour; try again in ${seconds} seconds`;
+  throw new Refusal("upload/too-often", message);
 }
 
 function parseFilter(request: Request): MapFilter {
@@ -94,16 +127,21 @@ function badFilter(message: string): Refusal {
   return new Refusal("maps/bad-filter", message);
 }
 
-async function compress(text: string): Promise<ContentFile> {
-  return { bytes: await promisify(gzip)(text), gzipped: true };
+async function compress(content: string | Uint8Array): Promise<ContentFile> {
+  return { bytes: await promisify(gzip)(content), gzipped: true };
 }
 
 async function send(response: Response, { bytes, gzipped }: ContentFile, type: string, caching: string): Promise<void> {
-  const asItIs = !gzipped || response.req.acceptsEncodings("gzip") === "gzip";
-  const body = asItIs ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) : await promisify(gunzip)(bytes);
+  const body = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  response.type(type).set("Cache-Control", caching);
   if (gzipped) response.vary("Accept-Encoding");
-  if (gzipped && asItIs) response.set("Content-Encoding", "gzip");
+  if (gzipped && response.req.acceptsEncodings("gzip") !== "gzip") {
+    // Inflated only as fast as it is read. A reader that leaves is no fault.
+    await pipeline(Readable.from(body), createGunzip(), response).catch(() => {});
+    return;
+  }
+  if (gzipped) response.set("Content-Encoding", "gzip");
   // Left to itself, express would hash megabytes on the tick's thread for each request.
-  if (caching === IMMUTABLE) response.set("ETag", `W/"${body.length}"`);
-  response.type(type).set("Cache-Control", caching).send(body);
+  if (caching !== "no-cache") response.set("ETag", `W/"${body.length}"`);
+  response.send(body);
 }

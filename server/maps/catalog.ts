@@ -1,69 +1,66 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "pino";
 import type { MapEntry, MapReport } from "../../shared/protocol/http.js";
 import { Refusal } from "../refusal.js";
-import { fileError, unreadable } from "./checking.js";
-import type { Shelf } from "./folders.js";
-import type { Broken, Passed, ShelfScan, ShelvedMap, Surveyed, TileSet } from "./jobs.js";
-import type { Lane, Priority } from "./lane.js";
-import { findPointedMap, idOf, type MapFile } from "./shelf-files.js";
+import type { MapAssets } from "./assets.js";
+import { type Broken, fileError, unreadable } from "./checking.js";
+import type { MapFolder } from "./folders.js";
+import type { MapSource } from "./format.js";
+import type { Build, FolderListing, Scanned, TileSet } from "./jobs.js";
+import { idOf, indexPointers, type MapFile } from "./map-files.js";
+import { subjectOf, unlessBroken } from "./refusals.js";
+import type { MapWorkers } from "./workers.js";
 
 /** Polled, because file events are lost on network drives and in containers' mounts. */
 const POLL_MS = 300;
 const RETRY_MS = 10_000;
 /** Checking a large `--maps` takes minutes. After this long, its maps are listed as far as they have come. */
 const FIRST_CHECK_WAIT_MS = 10_000;
-const UNCHECKED_BATCH_SIZE = 64;
-const LIST_ORDER: readonly Shelf["name"][] = ["bundled", "local", "lix"];
+const UNCHECKED_BATCH_SIZE = 32;
+const LIST_ORDER: readonly MapFolder["name"][] = ["bundled", "local", "lix"];
 
-interface Survey {
-  /** Of the file and the tiles that it was made from. */
-  readonly stamp: string;
-  readonly result: Surveyed | Broken;
-}
-
-/** What is known of one shelf. */
-interface Section {
-  readonly shelf: Shelf;
-  readonly lane: Lane;
-  readonly surveys: Map<string, Survey>;
-  scan?: ShelfScan;
+interface FolderState {
+  readonly folder: MapFolder;
+  /** By id. A stamp is of the file and the tiles that the result was made from. */
+  readonly scans: Map<string, { readonly stamp: string; readonly result: Scanned | Broken }>;
+  listing?: FolderListing;
   files: Map<string, MapFile>;
-  /** The files whose survey is out of date. The last is next. */
+  /** The files whose scan is out of date. The last is next. */
   backlog: MapFile[];
-  surveying?: Promise<void>;
+  scanning?: Promise<void>;
 }
 
-/** Knows the map files of all shelves and their list entries, and follows the changes under `--maps`. */
+/** Knows the files of all map folders and their list entries, and follows the changes under `--maps`. */
 export class Catalog {
   /** Settles once the folders are listed; until then no id is known. */
   readonly listed: Promise<void>;
   /** Settles once the list is worth giving out. */
   readonly indexed: Promise<void>;
-  private readonly sections: readonly Section[];
+  private readonly states: readonly FolderState[];
   private closed = false;
-  private offer?: { readonly entries: readonly MapEntry[]; readonly byHash: ReadonlyMap<string, Surveyed> };
+  private offer?: { readonly entries: readonly MapEntry[]; readonly byHash: ReadonlyMap<string, Scanned> };
+  private pointers?: (pointer: string) => MapFile | undefined;
 
   constructor(
-    shelves: readonly Shelf[],
-    lanes: { readonly play: Lane; readonly chores: Lane },
+    folders: readonly MapFolder[],
+    private readonly workers: MapWorkers,
+    private readonly assets: MapAssets,
     private readonly logger: Logger,
   ) {
-    this.sections = shelves.map((shelf) => {
-      const lane = shelf.name === "lix" ? lanes.chores : lanes.play;
-      return { shelf, lane, surveys: new Map(), files: new Map(), backlog: [] };
-    });
-    this.listed = Promise.all(this.sections.map((section) => this.rescan(section))).then(() => {});
-    const surveyed = this.listed.then(() => this.surveyAll());
-    this.indexed = this.listed.then(() => this.firstSurveys());
-    void surveyed.then(() => this.logIndexed());
-    for (const section of this.sections) void this.listed.then(() => this.watch(section));
+    this.states = folders.map((folder) => ({ folder, scans: new Map(), files: new Map(), backlog: [] }));
+    this.listed = this.listAll();
+    const scanned = this.listed.then(() => this.scanAll());
+    this.indexed = this.listed.then(() => this.firstScans());
+    void scanned.then(() => this.logIndexed());
+    for (const state of this.states) void this.listed.then(() => this.watch(state));
   }
 
   get tiles(): TileSet {
     return {
-      imagesDirs: this.sections.map(({ shelf }) => shelf.imagesDir),
-      stamp: this.sections.map(({ scan }) => scan?.tilesStamp).join(" "),
+      imagesDirs: this.states.map(({ folder }) => folder.imagesDir),
+      lixImagesDir: this.states.find(({ folder }) => folder.name === "lix")?.folder.imagesDir,
+      stamp: this.states.map(({ listing }) => listing?.tilesStamp).join(" "),
     };
   }
 
@@ -73,139 +70,162 @@ export class Catalog {
   }
 
   get reports(): MapReport[] {
-    return this.sections.flatMap(({ shelf, scan, surveys }) => [
-      ...[...surveys].flatMap(([id, { result }]) => ("problems" in result ? [{ id, problems: result.problems }] : [])),
-      ...skippedReports(shelf, scan),
+    return this.states.flatMap(({ folder, listing, scans }) => [
+      ...[...scans].flatMap(([id, { result }]) => ("problems" in result ? [{ id, problems: result.problems }] : [])),
+      ...skippedReports(folder, listing),
     ]);
   }
 
-  /** `known` is what a survey of the files as they are now has found, if one has. */
-  find(id: string): (ShelvedMap & { readonly known?: Surveyed | Broken }) | undefined {
-    const section = this.sections.find(({ files }) => files.has(id));
-    const file = section?.files.get(id);
-    if (!section || !file) return undefined;
-    const { tiles } = this;
-    const survey = section.surveys.get(id);
-    return { file, tiles, known: survey?.stamp === stampOf(file, tiles) ? survey.result : undefined };
+  fileOf(id: string): MapFile | undefined {
+    return this.stateOf(id)?.files.get(id);
   }
 
-  /** Loads a file as it is now. If that is news, it is noted, so that the hash which comes back can be found. */
-  async load({ file, tiles }: ShelvedMap, lane: Lane, priority: Priority): Promise<Passed | Broken> {
-    const result = await lane.run(priority, "loadFile", { file, tiles });
-    const section = this.sections.find(({ files }) => files.get(file.id)?.stamp === file.stamp);
-    if (section && "entry" in result && tiles.stamp === this.tiles.stamp) {
-      this.record(section, file.id, stampOf(file, tiles), { entry: result.entry, routes: result.routes });
-    }
-    return result;
+  /** What a scan of the files as they are now has found, if one has. Refuses if that is a broken map. */
+  scanOf(id: string): Scanned | undefined {
+    const [file, scan] = [this.fileOf(id), this.stateOf(id)?.scans.get(id)];
+    return file && scan?.stamp === stampOf(file, this.tiles) ? unlessBroken(scan.result, subjectOf(id)) : undefined;
   }
 
-  findByHash(hash: string): Surveyed | undefined {
+  withHash(hash: string): Scanned | undefined {
     return this.currentOffer().byHash.get(hash);
   }
 
-  findPointed(pointer: string): MapFile | undefined {
-    return findPointedMap(
-      this.sections.flatMap(({ files }) => [...files.values()]),
-      pointer,
-    );
+  pointedTo(pointer: string): MapFile | undefined {
+    this.pointers ??= indexPointers(this.states.flatMap(({ files }) => [...files.values()]));
+    return this.pointers(pointer);
+  }
+
+  /** Reads a file as it is now. */
+  async read(file: MapFile): Promise<{ scanned: Scanned; source: MapSource }> {
+    return unlessBroken(await this.workers.run("read", { file, tiles: this.tiles }), subjectOf(file.id));
+  }
+
+  /** Reads and builds a file as it is now. The list follows what that shows. */
+  async build(file: MapFile): Promise<{ scanned: Scanned; build: Build }> {
+    const { tiles } = this;
+    try {
+      const { scanned, source } = await this.read(file);
+      const build = await this.assets.build(scanned.entry.hash, source, tiles, subjectOf(file.id));
+      this.record(file, tiles, scanned);
+      return { scanned, build };
+    } catch (error) {
+      if (error instanceof Refusal && error.problems) this.record(file, tiles, { problems: error.problems });
+      throw error;
+    }
   }
 
   close(): void {
     this.closed = true;
   }
 
+  private stateOf(id: string): FolderState | undefined {
+    return this.states.find(({ files }) => files.has(id));
+  }
+
   private currentOffer(): NonNullable<Catalog["offer"]> {
     if (this.offer) return this.offer;
-    const playable = LIST_ORDER.flatMap((name) => this.sections.filter(({ shelf }) => shelf.name === name))
-      .flatMap(({ files, surveys }) => [...files.keys()].map((id) => surveys.get(id)?.result))
+    const playable = LIST_ORDER.flatMap((name) => this.states.filter(({ folder }) => folder.name === name))
+      .flatMap(({ files, scans }) => [...files.keys()].map((id) => scans.get(id)?.result))
       .filter((result) => result !== undefined && "entry" in result);
     // Of two equal maps the first listed counts, so that a copy does not hide a bundled map's routes.
-    const byHash = new Map(playable.toReversed().map((surveyed) => [surveyed.entry.hash, surveyed]));
+    const byHash = new Map(playable.toReversed().map((scanned) => [scanned.entry.hash, scanned]));
     this.offer = { entries: playable.map(({ entry }) => entry), byHash };
     return this.offer;
   }
 
-  private async firstSurveys(): Promise<void> {
-    for (const { shelf, surveying } of this.sections.toReversed()) {
-      const patience = shelf.name === "local" ? [sleep(FIRST_CHECK_WAIT_MS, undefined, { ref: false })] : [];
-      await Promise.race([surveying, ...patience]);
+  /** One after the other, so that a server with few maps starts one thread. */
+  private async listAll(): Promise<void> {
+    for (const state of this.states) await this.relist(state);
+  }
+
+  private async firstScans(): Promise<void> {
+    for (const { folder, scanning } of this.states.toReversed()) {
+      const patience = folder.name === "local" ? [sleep(FIRST_CHECK_WAIT_MS, undefined, { ref: false })] : [];
+      await Promise.race([scanning, ...patience]);
     }
   }
 
-  /** Follows `--maps`, and tries again with a shelf that could not be listed. */
-  private async watch(section: Section): Promise<void> {
-    while (!this.closed && (section.shelf.name === "local" || !section.scan)) {
-      await sleep(section.scan ? POLL_MS : RETRY_MS, undefined, { ref: false });
-      if (await this.rescan(section)) void this.surveyAll();
+  /** Follows `--maps`, and tries again with a folder that could not be listed. */
+  private async watch(state: FolderState): Promise<void> {
+    while (!this.closed && (state.folder.name === "local" || !state.listing)) {
+      await sleep(state.listing ? POLL_MS : RETRY_MS, undefined, { ref: false });
+      if (await this.relist(state)) void this.scanAll();
     }
   }
 
   /** True if anything has changed. */
-  private async rescan(section: Section): Promise<boolean> {
-    const { shelf, lane, surveys } = section;
-    const scan = await lane.run("normal", "scan", { shelf, knownStamp: section.scan?.stamp }).catch((error) => {
-      if (!this.closed) this.logger.error({ err: error, folder: shelf.mapsDir }, "cannot list maps");
+  private async relist(state: FolderState): Promise<boolean> {
+    const { folder, scans } = state;
+    const listing = await this.workers.run("list", { folder, knownStamp: state.listing?.stamp }).catch((error) => {
+      if (!this.closed) this.logger.error({ err: error, folder: folder.mapsDir }, "cannot list maps");
     });
-    if (!scan) return false;
-    const reportedBefore = new Set(section.scan?.skipped.map(({ path }) => idOf(shelf, path)));
-    for (const report of skippedReports(shelf, scan)) {
+    if (!listing) return false;
+    const reportedBefore = new Set(state.listing?.skipped.map(({ path }) => idOf(folder, path)));
+    for (const report of skippedReports(folder, listing)) {
       if (!reportedBefore.has(report.id)) this.logReport(report);
     }
-    section.scan = scan;
-    section.files = new Map(scan.maps.map((file) => [file.id, file]));
-    for (const id of surveys.keys()) {
-      if (!section.files.has(id)) surveys.delete(id);
+    state.listing = listing;
+    state.files = new Map(listing.maps.map((file) => [file.id, file]));
+    for (const id of scans.keys()) {
+      if (!state.files.has(id)) scans.delete(id);
     }
     this.offer = undefined;
+    this.pointers = undefined;
     return true;
   }
 
-  /** A tile may be used by any map, so every shelf is looked at. */
-  private async surveyAll(): Promise<void> {
+  /** A tile may be used by any map, so every folder is looked at. */
+  private async scanAll(): Promise<void> {
     const { tiles } = this;
-    for (const section of this.sections) {
-      const stale = [...section.files.values()].filter(
-        (file) => section.surveys.get(file.id)?.stamp !== stampOf(file, tiles),
+    for (const state of this.states) {
+      const stale = [...state.files.values()].filter(
+        (file) => state.scans.get(file.id)?.stamp !== stampOf(file, tiles),
       );
       // An author waits for the file that was saved last.
-      section.backlog = stale.sort((a, b) => a.changedMs - b.changedMs);
-      section.surveying ??= this.workOffBacklog(section).finally(() => {
-        section.surveying = undefined;
+      state.backlog = stale.sort((a, b) => a.changedMs - b.changedMs);
+      state.scanning ??= this.workOffBacklog(state).finally(() => {
+        state.scanning = undefined;
       });
     }
-    await Promise.all(this.sections.map(({ surveying }) => surveying));
+    await Promise.all(this.states.map(({ scanning }) => scanning));
   }
 
-  /** A map under `--maps` must pass the checker to be offered. The others are known to, and would slow each start. */
-  private async workOffBacklog(section: Section): Promise<void> {
-    const checked = section.shelf.name === "local";
-    while (section.backlog.length > 0) {
-      const { tiles } = this;
-      const files = section.backlog.splice(checked ? -1 : -UNCHECKED_BATCH_SIZE);
-      const maps = files.map((file) => ({
-        file,
-        tiles,
-        checkUnless: checked ? passedHash(section, file.id) : undefined,
-      }));
-      const results = await section.lane
-        .run("normal", "survey", maps)
-        .catch((error) => files.map(() => this.failed(error)));
-      if (this.closed) return;
-      for (const [index, file] of files.entries()) this.record(section, file.id, stampOf(file, tiles), results[index]);
+  private async workOffBacklog(state: FolderState): Promise<void> {
+    while (state.backlog.length > 0 && !this.closed) {
+      const files = state.backlog.splice(state.folder.name === "local" ? -1 : -UNCHECKED_BATCH_SIZE);
+      await this.scan(state, files).catch((error) => {
+        if (error instanceof Refusal && error.code === "maps/busy") state.backlog.unshift(...files);
+        else if (!this.closed) this.recordFailure(files, error);
+      });
     }
   }
 
-  private failed(error: unknown): Broken {
-    if (error instanceof Refusal) return { problems: error.problems ?? [fileError(error.code, error.message)] };
-    this.logger.error({ err: error }, "a map thread failed");
-    return { problems: [fileError("file/failed", "lixrace failed on this file; the server's log says why")] };
+  /** A map under `--maps` must pass the checker to be listed. Checking all others would slow each start. */
+  private async scan({ folder, scans }: FolderState, files: readonly MapFile[]): Promise<void> {
+    const { tiles } = this;
+    for (const [index, result] of (await this.workers.run("scan", { files, tiles })).entries()) {
+      const file = files[index];
+      const before = scans.get(file.id)?.result;
+      const isNew = "entry" in result && !(before && "entry" in before && before.entry.hash === result.entry.hash);
+      if (!isNew || !(result.doubtful || folder.name === "local")) this.record(file, tiles, result);
+      else await this.build(file).catch((error) => (error.problems ? undefined : Promise.reject(error)));
+    }
   }
 
-  private record({ files, surveys }: Section, id: string, stamp: string, result: Surveyed | Broken): void {
-    if (!files.has(id)) return;
-    const before = surveys.get(id)?.result;
-    surveys.set(id, { stamp, result });
-    if (JSON.stringify(before) === JSON.stringify(result)) return;
+  private recordFailure(files: readonly MapFile[], error: unknown): void {
+    this.logger.error({ err: error }, "a map thread failed");
+    const problems = [fileError("file/failed", "lixrace failed on this file; the server's log says why")];
+    for (const file of files) this.record(file, this.tiles, { problems });
+  }
+
+  /** Does nothing if the file or the tiles have changed meanwhile, as another scan is then due. */
+  private record(file: MapFile, tiles: TileSet, result: Scanned | Broken): void {
+    const { id } = file;
+    const state = this.stateOf(id);
+    if (state?.files.get(id)?.stamp !== file.stamp || tiles.stamp !== this.tiles.stamp) return;
+    const before = state.scans.get(id)?.result;
+    state.scans.set(id, { stamp: stampOf(file, tiles), result });
+    if (isDeepStrictEqual(before, result)) return;
     this.offer = undefined;
     if ("problems" in result) this.logReport({ id, problems: result.problems });
     else if (before) this.logger.info({ map: id, hash: result.entry.hash }, "a map has changed");
@@ -224,12 +244,6 @@ function stampOf(file: MapFile, tiles: TileSet): string {
   return `${file.stamp} ${tiles.stamp}`;
 }
 
-/** Empty if the map has not passed before. */
-function passedHash({ surveys }: Section, id: string): string {
-  const result = surveys.get(id)?.result;
-  return result && "entry" in result ? result.entry.hash : "";
-}
-
-function skippedReports(shelf: Shelf, scan: ShelfScan | undefined): MapReport[] {
-  return (scan?.skipped ?? []).map(({ path, cause }) => ({ id: idOf(shelf, path), problems: [unreadable(cause)] }));
+function skippedReports(folder: MapFolder, listing: FolderListing | undefined): MapReport[] {
+  return (listing?.skipped ?? []).map(({ path, cause }) => ({ id: idOf(folder, path), problems: [unreadable(cause)] }));
 }

@@ -1,9 +1,14 @@
 import type { Problem } from "../../shared/race/index.js";
 import { UnreadableFile } from "./disk.js";
-import type { MapCheck, MapFormat, MapSource, TileFiles } from "./format.js";
+import type { MapCheck, MapFormat, MapSource, ReplayFile, TileFiles } from "./format.js";
 
 export interface CheckedMap extends MapCheck {
   readonly source: MapSource;
+}
+
+/** What a job gives in place of its result. */
+export interface Broken {
+  readonly problems: readonly Problem[];
 }
 
 export function checkMap(format: MapFormat, file: Uint8Array, tiles: TileFiles): CheckedMap {
@@ -24,6 +29,21 @@ export function unreadable(cause: string): Problem {
 export function problemOf(error: unknown): Problem {
   if (error instanceof UnreadableFile) return unreadable(error.message);
   return fileError("file/failed", `lixrace failed on this file: ${error instanceof Error ? error.message : error}`);
+}
+
+export function orBroken<T>(work: () => T): T | Broken {
+  try {
+    return work();
+  } catch (error) {
+    return { problems: [problemOf(error)] };
+  }
+}
+
+/** A warning if a replay says that it was played with other tiles than these. */
+export function tileWarnings({ playedOn }: Pick<ReplayFile, "playedOn">, tilesHash: () => string): Problem[] {
+  if (!playedOn || playedOn.tilesHash === tilesHash()) return [];
+  const message = "the tiles at hand differ from those that it was played with, so it may end otherwise";
+  return [{ severity: "warning", code: "replay/other-tiles", message }];
 }
 
 /** The first error with its line, and how many more there are, for a one-line message. */

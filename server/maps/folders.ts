@@ -4,7 +4,7 @@ import { packagePath } from "../paths.js";
 import { isFolder } from "./disk.js";
 
 /** A folder of maps, and how their ids begin. */
-export interface Shelf {
+export interface MapFolder {
   readonly name: "local" | "bundled" | "lix";
   readonly prefix: string;
   readonly mapsDir: string;
@@ -20,20 +20,20 @@ export const FOLDERS_WITHOUT_MAPS: readonly string[] = [IMAGES_FOLDER, ROUTES_FO
 export class FolderError extends Error {}
 
 /** In the order in which tiles are looked up. */
-export function findShelves({ lixDir, mapsDir }: { lixDir?: string; mapsDir?: string }): Shelf[] {
-  const shelves: Shelf[] = [];
-  if (mapsDir !== undefined) shelves.push(ownShelf("local", "local/", realFolder("--maps", mapsDir)));
+export function findMapFolders({ lixDir, mapsDir }: { lixDir?: string; mapsDir?: string }): MapFolder[] {
+  const folders: MapFolder[] = [];
+  if (mapsDir !== undefined) folders.push(ownFolder("local", "local/", realFolder("--maps", mapsDir)));
   const bundled = packagePath("maps");
-  shelves.push(ownShelf("bundled", "lixrace/", isFolder(bundled) ? realpathSync(bundled) : bundled));
-  if (lixDir !== undefined) shelves.push(lixShelf(lixDir));
-  return shelves;
+  folders.push(ownFolder("bundled", "lixrace/", isFolder(bundled) ? realpathSync(bundled) : bundled));
+  if (lixDir !== undefined) folders.push(lixFolder(lixDir));
+  return folders;
 }
 
-function ownShelf(name: Shelf["name"], prefix: string, folder: string): Shelf {
+function ownFolder(name: MapFolder["name"], prefix: string, folder: string): MapFolder {
   return { name, prefix, mapsDir: folder, imagesDir: join(folder, IMAGES_FOLDER) };
 }
 
-function lixShelf(given: string): Shelf {
+function lixFolder(given: string): MapFolder {
   const folder = realFolder("--lix", given);
   const [levels, imagesDir] = [join(folder, "levels"), join(folder, IMAGES_FOLDER)];
   if (!isFolder(levels) && !isFolder(imagesDir)) {

@@ -34,6 +34,15 @@ export interface ReplayFile {
   readonly mapPath?: string;
   /** The map file inside it. */
   readonly embeddedMap?: Uint8Array;
+  /** The version of the map that lixrace wrote it for. Untrusted. */
+  readonly playedOn?: { readonly hash: string; readonly tilesHash: string };
+}
+
+export interface ReplayOptions {
+  /** The tick in which the match ended, which a verifier must reach however long nobody acted. */
+  readonly finalTick?: number;
+  /** The map's path below Lix's `levels`, if it is one of Lix's. */
+  readonly mapPath?: string;
 }
 
 export interface Verdict {
@@ -53,12 +62,17 @@ export interface MapFormat {
   /** Endings of names that have one of those extensions and yet are no maps. */
   readonly ignoredEndings?: readonly string[];
   readonly replayExtension: string;
+  readonly replayBytesMax: number;
+  /** The name under which clients fetch what `writeMap` gives. */
+  readonly writtenName: string;
   /** Whether a file that came without a name is meant as a map or replay of this kind, even a broken one. */
   resembles(file: Uint8Array): boolean;
   /** What a list shows, read without loading any tile. Undefined if the file is no map at all. */
   describe(file: Uint8Array): MapInfo | undefined;
   /** The tiles that the file uses, as far as they exist. */
   gather(file: Uint8Array, available: TileFiles): MapSource;
+  /** A quick guess, without loading any. */
+  lacksTiles(source: MapSource): boolean;
   /** Loads and checks. `available` only serves to suggest names for missing tiles. Never throws on bad input. */
   check(source: MapSource, available?: TileFiles): MapCheck;
   /** The files that clients draw a playable map from, by name: `map.json` and whatever that names. */
@@ -67,9 +81,12 @@ export interface MapFormat {
   preview(source: MapSource): Uint8Array;
   /** A PNG of the map with its hatches and exits marked by starting position: A for 0, B for 1. */
   drawSeating(source: MapSource, colorCount: number): Uint8Array;
+  /** The map's file in the one spelling that every reader takes alike. */
+  writeMap(source: MapSource): Uint8Array;
   /** Never throws on bad input. */
   readReplay(file: Uint8Array): ReplayFile;
-  /** A replay that carries its map. */
-  writeReplay(source: MapSource, recording: Recording): Uint8Array;
-  verify(map: CourseMap, recording: Recording): Verdict;
+  /** A replay that carries its map. With `options`, it also says which version of the map that is. */
+  writeReplay(source: MapSource, recording: Recording, options?: ReplayOptions): Uint8Array;
+  /** With `hashes: false`, the columns that are dear to work out may be absent. */
+  verify(map: CourseMap, recording: Recording, options?: { readonly hashes: boolean }): Verdict;
 }

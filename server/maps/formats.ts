@@ -8,6 +8,8 @@ const FORMATS: readonly MapFormat[] = [partyFormat, lixFormat];
 export const KIND_NAMES: readonly string[] = FORMATS.map(({ kind }) => kind).sort();
 export const MAP_EXTENSIONS: readonly string[] = FORMATS.flatMap(({ mapExtensions }) => mapExtensions).sort();
 export const REPLAY_EXTENSIONS: readonly string[] = FORMATS.map(({ replayExtension }) => replayExtension).sort();
+export const REPLAY_BYTES_MAX: number = Math.max(...FORMATS.map(({ replayBytesMax }) => replayBytesMax));
+export const WRITTEN_NAMES: readonly string[] = FORMATS.map(({ writtenName }) => writtenName);
 
 export function formatOfKind(kind: string): MapFormat {
   const format = FORMATS.find((candidate) => candidate.kind === kind);

@@ -9,11 +9,13 @@ const HASH_PATTERN = new RegExp(`^[0-9a-f]{${HASH_DIGITS}}$`);
 const tileDigests = new WeakMap<Uint8Array, string>();
 
 /** Records and stored matches are keyed by this, so it must never change. */
-export function hashSource({ kind, file, tiles }: MapSource): string {
-  const tileList = Object.keys(tiles)
-    .sort()
-    .map((path) => [path, tileDigest(tiles[path])]);
-  return digest(JSON.stringify([kind, digest(file), tileList])).slice(0, HASH_DIGITS);
+export function hashSource(source: MapSource): string {
+  return digest(JSON.stringify([source.kind, digest(source.file), tileList(source)])).slice(0, HASH_DIGITS);
+}
+
+/** Of a map's tiles alone. Replays carry it, so it must never change either. */
+export function hashTiles(source: MapSource): string {
+  return digest(JSON.stringify(tileList(source))).slice(0, HASH_DIGITS);
 }
 
 export function isHash(text: string): boolean {
@@ -24,7 +26,13 @@ export function digest(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
-function tileDigest(tile: Uint8Array): string {
+function tileList({ tiles }: MapSource): string[][] {
+  return Object.keys(tiles)
+    .sort()
+    .map((path) => [path, tileDigest(tiles[path])]);
+}
+
+export function tileDigest(tile: Uint8Array): string {
   const known = tileDigests.get(tile) ?? digest(tile);
   tileDigests.set(tile, known);
   return known;

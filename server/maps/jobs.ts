@@ -1,49 +1,42 @@
 // What the map threads do. Arguments and results are copied between threads, so they are plain data.
-import { posix } from "node:path";
 import { gzipSync } from "node:zlib";
-import { courseKind } from "../../shared/courses.js";
-import type { MapEntry } from "../../shared/protocol/http.js";
-import { type MapInfo, type Problem, type Recording, TICKS_PER_SECOND } from "../../shared/race/index.js";
+import { zipSync } from "fflate";
+import type { KindName } from "../../shared/courses.js";
+import type { MapEntry, MatchDetails } from "../../shared/protocol/http.js";
+import type { MapInfo, Problem, Recording } from "../../shared/race/index.js";
 import { decodeText } from "../../shared/text/decode.js";
-import { checkMap, fileError, problemOf } from "./checking.js";
+import { type Broken, fileError, orBroken } from "./checking.js";
 import { readBytes, walkFolder } from "./disk.js";
-import { type Shelf, UPLOAD_PREFIX } from "./folders.js";
+import { entryOf } from "./entries.js";
+import { IMAGES_FOLDER, type MapFolder } from "./folders.js";
 import type { MapSource, ReplayFile, TileFiles } from "./format.js";
-import { formatOfContent, formatOfKind, KIND_NAMES } from "./formats.js";
-import { digest, hashSource } from "./hash.js";
-import { listShelf, type MapFile, type ShelfFiles } from "./shelf-files.js";
+import { formatOfKind, KIND_NAMES } from "./formats.js";
+import { digest, hashSource, hashTiles } from "./hash.js";
+import { type FolderFiles, listFolder, type MapFile } from "./map-files.js";
 import { indexTiles, withOwnTiles } from "./tile-index.js";
-import { type Malformed, parseUpload } from "./upload-body.js";
+import { type Malformed, parseUpload, type UploadBody } from "./upload-body.js";
+
+export { playPractice } from "./practice.js";
 
 /** Each thread lists the tiles itself, and again whenever the stamp is another. */
 export interface TileSet {
   readonly imagesDirs: readonly string[];
+  /** Which of those is Lix's. */
+  readonly lixImagesDir?: string;
   readonly stamp: string;
 }
 
-export interface ShelvedMap {
-  readonly file: MapFile;
-  readonly tiles: TileSet;
-}
-
-export interface ShelfScan extends ShelfFiles {
+export interface FolderListing extends FolderFiles {
   readonly stamp: string;
   readonly tilesStamp: string;
 }
 
-export interface Surveyed {
+/** What a quick reading of a map's file finds. */
+export interface Scanned {
   readonly entry: MapEntry;
   readonly routes?: string;
-}
-
-export interface Passed extends Surveyed {
-  readonly source: MapSource;
-  readonly warnings: readonly Problem[];
-  readonly packed: Uint8Array;
-}
-
-export interface Broken {
-  readonly problems: readonly Problem[];
+  /** It lacks a hatch or a tile, so it is not listed before it has been checked. */
+  readonly doubtful: boolean;
 }
 
 export interface ContentFile {
@@ -54,167 +47,200 @@ export interface ContentFile {
 /** By name. */
 export type Content = ReadonlyMap<string, ContentFile>;
 
-export type ContentPart = "pack" | "preview" | "render";
+/** The files of a map that are made apart from its build, as most builds never need them. */
+export type ContentPart = "drawing" | "preview" | "written";
+
+/** A map that has passed the checker. */
+export interface Build {
+  readonly hash: string;
+  readonly tilesHash: string;
+  readonly source: MapSource;
+  readonly info: MapInfo;
+  readonly warnings: readonly Problem[];
+  readonly packed: Uint8Array;
+  readonly packFile: ContentFile;
+  readonly lixTilesOnly: boolean;
+}
+
+/** A map that a client has sent, with the tiles that came along. */
+export interface SentMap {
+  readonly kind: KindName;
+  readonly file: Uint8Array;
+  readonly ownTiles: Readonly<Record<string, Uint8Array>>;
+}
+
+export interface SentReplay extends Pick<ReplayFile, "mapPath" | "playedOn"> {
+  readonly kind: KindName;
+  readonly inside?: SentMap;
+  /** As bytes, since a long one would hold up the main thread as objects. */
+  readonly recordingJson: Uint8Array;
+}
+
+export interface WrittenReplay {
+  readonly bytes: Uint8Array;
+  /** With its dot. */
+  readonly extension: string;
+}
 
 let indexed: { readonly stamp: string; readonly files: TileFiles } | undefined;
+let lixTiles: TileFiles | undefined;
 
 function tileFiles({ imagesDirs, stamp }: TileSet): TileFiles {
   if (indexed?.stamp !== stamp) indexed = { stamp, files: indexTiles(imagesDirs) };
   return indexed.files;
 }
 
-/** Undefined if nothing has changed since the scan that gave `knownStamp`. */
-export function scan({ shelf, knownStamp }: { shelf: Shelf; knownStamp?: string }): ShelfScan | undefined {
-  const { maps, skipped } = listShelf(shelf);
-  const tilesStamp = digest(JSON.stringify(walkFolder(shelf.imagesDir).files));
+/** Undefined if nothing has changed since the listing that gave `knownStamp`. */
+export function list({ folder, knownStamp }: { folder: MapFolder; knownStamp?: string }): FolderListing | undefined {
+  const { maps, skipped } = listFolder(folder);
+  const tilesStamp = digest(JSON.stringify(walkFolder(folder.imagesDir).files));
   const stamp = digest(JSON.stringify([maps, skipped, tilesStamp]));
   return stamp === knownStamp ? undefined : { maps, skipped, stamp, tilesStamp };
 }
 
-/** The list entries of some files. One with `checkUnless` is also loaded and checked, unless that is its hash. */
-export function survey(maps: readonly (ShelvedMap & { checkUnless?: string })[]): (Surveyed | Broken)[] {
-  return maps.map(({ checkUnless, ...map }) =>
-    orBroken(() => {
-      const source = readSource(map);
-      const info = formatOfKind(source.kind).describe(source.file);
-      const routes = readRoutes(map.file);
-      const entry = info && entryOf(map.file.id, source, info, routes);
-      if (entry && (checkUnless === undefined || checkUnless === entry.hash)) return { entry, routes };
-      const loaded = loadFile(map);
-      return "problems" in loaded ? loaded : { entry: loaded.entry, routes: loaded.routes };
-    }),
-  );
-}
-
-export function loadFile({ file, tiles }: ShelvedMap): Passed | Broken {
-  return orBroken(() => build(file.id, file.kind, readBytes(file.location), tileFiles(tiles), readRoutes(file)));
-}
-
-export function loadSource({ id, source }: { id: string; source: MapSource }): Passed | Broken {
-  return orBroken(() => {
-    const { map, problems } = formatOfKind(source.kind).check(source);
-    return map
-      ? { entry: entryOf(id, source, map.info), source, warnings: problems, packed: map.pack() }
-      : { problems };
+export function scan({ files, tiles }: { files: readonly MapFile[]; tiles: TileSet }): (Scanned | Broken)[] {
+  return files.map((file) => {
+    const result = read({ file, tiles });
+    return "problems" in result ? result : result.scanned;
   });
 }
 
-export function loadUpload({ body, tiles }: { body: Uint8Array; tiles: TileSet }): Passed | Broken | Malformed {
-  return orBroken(() => {
-    const upload = parseUpload(body);
-    if ("malformed" in upload) return upload;
-    if (!upload.format) return unknownKind("map");
-    return build(undefined, upload.format.kind, upload.file, withOwnTiles(upload.tiles, tileFiles(tiles)));
-  });
-}
-
-export function loadEmbedded({
-  kind,
+export function read({
   file,
   tiles,
 }: {
-  kind: string;
-  file: Uint8Array;
+  file: MapFile;
   tiles: TileSet;
-}): Passed | Broken {
-  return orBroken(() => build(undefined, kind, file, tileFiles(tiles)));
+}): { scanned: Scanned; source: MapSource } | Broken {
+  return orBroken(() => {
+    const format = formatOfKind(file.kind);
+    const source = format.gather(readBytes(file.location), tileFiles(tiles));
+    const info = format.describe(source.file);
+    const routes = file.routesLocation && decodeText(readBytes(file.routesLocation)).text;
+    const entry = entryOf({ id: file.id, kind: source.kind, hash: hashSource(source) }, info, routes);
+    return { scanned: { entry, routes, doubtful: entry.hatches === 0 || format.lacksTiles(source) }, source };
+  });
 }
 
-/** The recording comes as JSON, since a long one would hold up the main thread as objects. */
-export function readReplay(
-  file: Uint8Array,
-): (Pick<ReplayFile, "mapPath" | "embeddedMap"> & { kind: string; recordingJson: string }) | Broken {
-  const format = formatOfContent(file);
-  if (!format) return unknownKind("replay");
-  const { problems, recording, mapPath, embeddedMap } = format.readReplay(file);
-  if (!recording) return { problems };
-  const { lineup, inputs } = recording;
-  return { kind: format.kind, mapPath, embeddedMap, recordingJson: JSON.stringify({ lineup, inputs }) };
-}
-
-export function writeReplay({ source, recording }: { source: MapSource; recording: Recording }): {
-  bytes: Uint8Array;
-  extension: string;
-} {
-  const format = formatOfKind(source.kind);
-  return { bytes: format.writeReplay(source, recording), extension: format.replayExtension };
-}
-
-/** Undefined if the file no longer has that hash. */
-export function shelvedContent(
-  request: ShelvedMap & { hash: string; part: ContentPart },
-): Content | Broken | undefined {
-  const source = orBroken(() => readSource(request));
-  if ("problems" in source || hashSource(source) !== request.hash) return undefined;
-  return content({ source, part: request.part });
+export function build({ source, tiles }: { source: MapSource; tiles: TileSet }): Build | Broken {
+  return orBroken(() => {
+    const { map, problems } = formatOfKind(source.kind).check(source, tileFiles(tiles));
+    if (!map) return { problems };
+    const packed = map.pack();
+    return {
+      hash: hashSource(source),
+      tilesHash: hashTiles(source),
+      source,
+      info: map.info,
+      warnings: problems,
+      packed,
+      packFile: contentFile("pack", packed),
+      lixTilesOnly: hasOnlyLixTiles(source, tiles),
+    };
+  });
 }
 
 export function content({ source, part }: { source: MapSource; part: ContentPart }): Content | Broken {
   const format = formatOfKind(source.kind);
-  return orBroken(() => {
-    if (part === "preview") return forTransit({ "preview.png": format.preview(source) });
-    if (part === "render") return forTransit(format.render(source));
-    const { map, problems } = format.check(source);
-    return map ? forTransit({ pack: map.pack() }) : { problems };
-  });
-}
-
-function forTransit(files: Record<string, Uint8Array>): Content {
-  return new Map(
-    Object.entries(files).map(([name, bytes]) => {
-      const gzipped = !name.toLowerCase().endsWith(".png");
-      // The copy leaves behind the larger buffer that a small result may lie in.
-      return [name, { bytes: new Uint8Array(gzipped ? gzipSync(bytes) : bytes), gzipped }];
-    }),
+  const makers = {
+    drawing: () => format.render(source),
+    preview: () => ({ "preview.png": format.preview(source) }),
+    written: () => ({ [format.writtenName]: format.writeMap(source) }),
+  };
+  return orBroken(
+    () => new Map(Object.entries(makers[part]()).map(([name, bytes]) => [name, contentFile(name, bytes)])),
   );
 }
 
-/** Without an id, the map is an upload. */
-function build(
-  id: string | undefined,
-  kind: string,
-  file: Uint8Array,
-  tiles: TileFiles,
-  routes?: string,
-): Passed | Broken {
-  const { source, map, problems } = checkMap(formatOfKind(kind), file, tiles);
-  if (!map) return { problems };
-  return { entry: entryOf(id, source, map.info, routes), routes, source, warnings: problems, packed: map.pack() };
+export function buildUpload({
+  body,
+  tiles,
+}: {
+  body: UploadBody;
+  tiles: TileSet;
+}): (Build & { readonly known: boolean }) | Broken | Malformed {
+  const upload = parseUpload(body, "map");
+  if ("malformed" in upload) return upload;
+  const { format, file, ownTiles, known } = upload;
+  if (!format) return unknownKind("map");
+  const result = orBroken(() => build({ source: gather({ kind: format.kind, file, ownTiles }, tiles), tiles }));
+  return "problems" in result ? result : { ...result, known };
 }
 
-function entryOf(id: string | undefined, source: MapSource, info: MapInfo, routes?: string): MapEntry {
-  const hash = hashSource(source);
-  return {
-    id: id ?? UPLOAD_PREFIX + hash,
-    title: info.title || (id && !id.startsWith(UPLOAD_PREFIX) ? posix.basename(id) : "Untitled"),
-    author: info.author,
-    kind: source.kind,
-    hash,
-    players: info.players,
-    hatches: info.hatchCount,
-    exits: info.exitCount,
-    overtimeSeconds: info.overtimeTicks / TICKS_PER_SECOND,
-    botsKnowRoute: courseKind(source.kind).botsKnowRoute(routes),
-  };
+/** The map is written afresh, so that all replays of it give one hash. A broken one keeps the replay's line numbers. */
+export function buildInside({ map, tiles }: { map: SentMap; tiles: TileSet }): Build | Broken {
+  return orBroken(() => {
+    const result = build({ source: gather(map, tiles), tiles });
+    if ("problems" in result) return result;
+    const source = { ...result.source, file: formatOfKind(map.kind).writeMap(result.source) };
+    return { ...result, source, hash: hashSource(source), warnings: [] };
+  });
 }
 
-function readSource({ file, tiles }: ShelvedMap): MapSource {
-  return formatOfKind(file.kind).gather(readBytes(file.location), tileFiles(tiles));
+/** Whether a file says the same as a map's own. */
+export function isCopy({ file, source }: { file: Uint8Array; source: MapSource }): boolean {
+  const { writeMap } = formatOfKind(source.kind);
+  return orBroken(() => Buffer.compare(writeMap({ ...source, file }), writeMap(source)) === 0) === true;
 }
 
-function readRoutes({ routesLocation }: MapFile): string | undefined {
-  return routesLocation === undefined ? undefined : decodeText(readBytes(routesLocation)).text;
+export function readReplay(body: UploadBody): SentReplay | Broken | Malformed {
+  const upload = parseUpload(body, "replay");
+  if ("malformed" in upload) return upload;
+  const { format, file, ownTiles } = upload;
+  if (!format) return unknownKind("replay");
+  const { kind } = format;
+  const { problems, recording, mapPath, playedOn, embeddedMap } = format.readReplay(file);
+  if (!recording) return { problems };
+  const recordingJson = new TextEncoder().encode(JSON.stringify(recording));
+  return { kind, mapPath, playedOn, inside: embeddedMap && { kind, file: embeddedMap, ownTiles }, recordingJson };
+}
+
+export function writeReplay({
+  source,
+  matchJson,
+  mapPath,
+}: {
+  source: MapSource;
+  matchJson: Uint8Array;
+  mapPath?: string;
+}): WrittenReplay {
+  const { lineup, inputs, finalTick }: Recording & Pick<MatchDetails, "finalTick"> = JSON.parse(
+    new TextDecoder().decode(matchJson),
+  );
+  const format = formatOfKind(source.kind);
+  const bytes = format.writeReplay(source, { lineup, inputs }, { finalTick, mapPath });
+  return { bytes, extension: format.replayExtension };
+}
+
+/** Unpacked in Lix's folder, it puts each tile where Lix looks for it. */
+export function zipTiles(imagesDir: string): Uint8Array {
+  const entries = walkFolder(imagesDir).files.map(({ path, location }) => [
+    `${IMAGES_FOLDER}/${path}`,
+    readBytes(location),
+  ]);
+  return zipSync(Object.fromEntries(entries));
+}
+
+function gather({ kind, file, ownTiles }: SentMap, tiles: TileSet): MapSource {
+  return formatOfKind(kind).gather(file, withOwnTiles(ownTiles, tileFiles(tiles)));
+}
+
+function hasOnlyLixTiles(source: MapSource, { lixImagesDir }: TileSet): boolean {
+  if (source.kind !== "lix" || lixImagesDir === undefined) return false;
+  lixTiles ??= indexTiles([lixImagesDir]);
+  const { paths, read } = lixTiles;
+  return Object.entries(source.tiles).every(
+    ([path, bytes]) => paths.includes(path) && Buffer.compare(read(path), bytes) === 0,
+  );
+}
+
+function contentFile(name: string, bytes: Uint8Array): ContentFile {
+  const gzipped = !name.endsWith(".png");
+  // The copy leaves behind the larger buffer that a small result may lie in.
+  return { bytes: new Uint8Array(gzipped ? gzipSync(bytes, { level: 3 }) : bytes), gzipped };
 }
 
 function unknownKind(what: string): Broken {
   const message = `this is no ${what} of a known kind (${KIND_NAMES.join(", ")})`;
   return { problems: [fileError(`${what}/unknown-kind`, message)] };
-}
-
-function orBroken<T>(work: () => T): T | Broken {
-  try {
-    return work();
-  } catch (error) {
-    return { problems: [problemOf(error)] };
-  }
 }

@@ -1,20 +1,27 @@
 import type { Logger } from "pino";
 import type { MapDetails, MapEntry, MapFilter, MapRef, MapReport } from "../../shared/protocol/http.js";
 import type { Recording } from "../../shared/race/index.js";
+import { packagePath } from "../paths.js";
+import { Refusal } from "../refusal.js";
+import { MapAssets, sizeOfSource } from "./assets.js";
 import { Catalog } from "./catalog.js";
-import { MapContent } from "./content.js";
-import { filterEntries } from "./filter.js";
-import { findShelves, UPLOAD_PREFIX } from "./folders.js";
+import { filterEntries, refOf } from "./entries.js";
+import { asUpload, type FoundMap, MapFinder, uploadHashOf } from "./finder.js";
+import { findMapFolders, IMAGES_FOLDER } from "./folders.js";
 import type { MapSource } from "./format.js";
+import { WRITTEN_NAMES } from "./formats.js";
 import { isHash } from "./hash.js";
-import { InFlight } from "./in-flight.js";
-import type { Passed } from "./jobs.js";
-import { Lane, type Priority } from "./lane.js";
-import type { LoadedMap, MapArchive } from "./loaded-map.js";
-import { LoadedMaps } from "./loaded-maps.js";
-import type { MapParts } from "./parts.js";
-import { quoted, unknownMap, unlessBroken } from "./refusals.js";
-import { Uploads } from "./uploads.js";
+import type { ContentFile, ContentPart, WrittenReplay } from "./jobs.js";
+import type { LoadedMap, MapArchive, Uploader } from "./loaded-map.js";
+import { LoadedMaps, type MemoryLimits } from "./loaded-maps.js";
+import { quoted, unknownHash, unknownMap, unlessBroken, unlessMalformed } from "./refusals.js";
+import { Replays } from "./replays.js";
+import type { UploadBody } from "./upload-body.js";
+import { BULK_QUEUE, MapWorkers } from "./workers.js";
+
+export const ROUTES_NAME = "routes.json";
+/** A page asks for dozens of previews at once, so an upload goes before them. */
+const PREVIEW_PRIORITY = -1;
 
 export interface MapLibraryOptions {
   /** Holds Lix's `levels` and `images`. */
@@ -23,113 +30,179 @@ export interface MapLibraryOptions {
   readonly mapsDir?: string;
   readonly archive: MapArchive;
   readonly logger: Logger;
+  /** The maps that rooms hold just now, whose memory has a total. */
+  readonly mapsInUse?: () => Iterable<LoadedMap>;
+  readonly memoryLimits?: MemoryLimits;
 }
 
-/** Every map that a server can play. Files are read and checked in worker threads only. */
+/** Every map that a server can play. An `address` is that of whoever asks, whose requests take turns. */
 export class MapLibrary {
-  readonly content: MapContent;
-  readonly uploads: Uploads;
-  private readonly loading = new InFlight<LoadedMap>();
-  private readonly inspecting = new InFlight<MapDetails>();
-
-  private constructor(
-    private readonly parts: MapParts,
-    private readonly logger: Logger,
-  ) {
-    this.content = new MapContent(parts);
-    this.uploads = new Uploads(parts);
-  }
+  readonly replays: Replays;
+  private readonly workers = new MapWorkers();
+  private readonly assets = new MapAssets(this.workers);
+  private readonly catalog: Catalog;
+  private readonly finder: MapFinder;
+  private readonly loaded: LoadedMaps;
+  private readonly archive: MapArchive;
+  private readonly logger: Logger;
+  private zippedTiles?: Promise<Uint8Array>;
 
   /** Returns at once, and indexes in the background. Throws a `FolderError` for a wrong folder. */
-  static open({ archive, logger, ...folders }: MapLibraryOptions): MapLibrary {
-    const shelves = findShelves(folders);
-    const lanes = { play: new Lane(), chores: new Lane() };
-    const catalog = new Catalog(shelves, lanes, logger);
-    return new MapLibrary({ ...lanes, catalog, archive, loaded: new LoadedMaps() }, logger);
+  static open(options: MapLibraryOptions): MapLibrary {
+    return new MapLibrary(options);
+  }
+
+  private constructor({ archive, logger, mapsInUse = () => [], memoryLimits, ...folders }: MapLibraryOptions) {
+    const { workers, assets } = this;
+    this.archive = archive;
+    this.logger = logger;
+    this.catalog = new Catalog(findMapFolders(folders), workers, assets, logger);
+    this.finder = new MapFinder(assets, this.catalog, archive);
+    this.loaded = new LoadedMaps(mapsInUse, memoryLimits);
+    this.replays = new Replays(workers, assets, this.catalog, this.finder, (found, sender) =>
+      this.keepUpload(found, sender),
+    );
   }
 
   /** The bundled maps, then those under `--maps`, then Lix's. Uploads are not listed. */
   async list(filter: MapFilter = {}): Promise<readonly MapEntry[]> {
-    await this.parts.catalog.indexed;
-    return filterEntries(this.parts.catalog.entries, filter);
+    await this.catalog.indexed;
+    return filterEntries(this.catalog.entries, filter);
   }
 
   async reports(): Promise<MapReport[]> {
-    await this.parts.catalog.indexed;
-    return this.parts.catalog.reports;
+    await this.catalog.indexed;
+    return this.catalog.reports;
   }
 
-  details(id: string): Promise<MapDetails> {
-    return this.inspecting.share(id, async () => {
-      const { entry, warnings } = await this.build(id.normalize("NFC"), this.parts.chores, "normal");
-      return { ...entry, problems: warnings };
+  async details(anyId: string, address?: string): Promise<MapDetails> {
+    return detailsOf(await this.find(await this.offeredId(anyId), address));
+  }
+
+  /** The map's present version, for a room. Refuses with `map/unknown`, `map/broken` or `maps/busy`. */
+  async load(anyId: string, address?: string): Promise<LoadedMap> {
+    const id = await this.offeredId(anyId);
+    const scanned = this.catalog.scanOf(id);
+    const hash = scanned?.entry.hash ?? uploadHashOf(id);
+    const inMemory = hash === undefined ? undefined : this.loaded.find({ id, hash });
+    if (inMemory && inMemory.routes === scanned?.routes) return inMemory;
+    const found = await this.find(id, address);
+    this.loaded.admit(found, address);
+    const map = this.loaded.add(refOf(found.entry), found, address);
+    // For the other processes of a cluster, and for when the file has changed. A room need not wait for it.
+    this.archive.keep(map.ref, map.source).catch((error) => {
+      this.logger.warn({ err: error, map: id }, "cannot keep a map in the archive");
     });
-  }
-
-  /** The map's present version. Refuses with `map/unknown` or `map/broken`. */
-  async load(anyId: string): Promise<LoadedMap> {
-    const { catalog, loaded, play } = this.parts;
-    const id = anyId.normalize("NFC");
-    await catalog.listed;
-    const shelved = catalog.find(id);
-    const known = shelved?.known && "entry" in shelved.known ? shelved.known : undefined;
-    const inMemory = id.startsWith(UPLOAD_PREFIX)
-      ? loaded.find(({ ref }) => ref.id === id)
-      : known && loaded.findVersion(known.entry, known.routes);
-    return (
-      inMemory ??
-      this.loading.share(`${id} ${shelved?.file.stamp} ${shelved?.tiles.stamp}`, async () => {
-        const map = loaded.add(await this.build(id, play, "high"));
-        if (shelved) this.keepInArchive(map);
-        return map;
-      })
-    );
+    return map;
   }
 
   /** A stored version, to rebuild a match. It has its routes for bots if it is still the map's present version. */
   async loadSource(ref: MapRef, source: MapSource): Promise<LoadedMap> {
-    const { catalog, loaded, play } = this.parts;
-    await catalog.listed;
-    const inMemory = loaded.find((map) => map.ref.id === ref.id && map.ref.hash === ref.hash);
-    if (inMemory) return inMemory;
-    // If the file has broken since, that is no reason to lose the match.
-    const present = catalog.find(ref.id) && (await this.load(ref.id).catch(() => undefined));
-    if (present?.ref.hash === ref.hash) return present;
-    return this.loading.share(`${ref.id} ${ref.hash}`, async () => {
-      const result = await play.run("high", "loadSource", { id: ref.id, source });
-      return loaded.add(unlessBroken(result, `the map ${quoted(ref.id)}`), ref);
-    });
+    await this.catalog.listed;
+    return (
+      this.loaded.find(ref) ??
+      this.workers.inTurn(undefined, async () => {
+        // If the file has broken since, that is no reason to lose the match.
+        const present = this.catalog.fileOf(ref.id) && (await this.finder.byId(ref.id).catch(() => undefined));
+        return this.loaded.add(
+          ref,
+          present?.entry.hash === ref.hash ? present : await this.finder.bySource(ref, source),
+        );
+      })
+    );
   }
 
-  /** A replay file that carries its map. The extension has its dot. */
-  writeReplay(source: MapSource, recording: Recording): Promise<{ bytes: Uint8Array; extension: string }> {
-    return this.parts.chores.run("normal", "writeReplay", { source, recording });
+  /** One of the files that clients fetch by a map's hash. */
+  async content(hash: string, name: string, address?: string): Promise<ContentFile> {
+    if (!isHash(hash)) throw unknownHash(hash);
+    const file = await this.findContent(hash, name, address);
+    if (!file) throw new Refusal("content/unknown", `the map ${hash} has no file ${quoted(name)}`);
+    return file;
+  }
+
+  async upload(body: UploadBody, sender: Uploader): Promise<MapDetails> {
+    await this.catalog.indexed;
+    const { found, isListed } = await this.workers.inTurn(BULK_QUEUE, async () => {
+      const result = await this.workers.run("buildUpload", { body, tiles: this.catalog.tiles });
+      const { known, ...build } = unlessBroken(unlessMalformed(result), "the map");
+      const listed = known ? await this.finder.listedAlike(build) : undefined;
+      return { found: listed ?? asUpload(build), isListed: listed !== undefined };
+    });
+    if (!isListed && !(await this.keepUpload(found, sender))) {
+      const space = `this server keeps at most ${sender.totalBytesMax} bytes of uploads`;
+      throw new Refusal("upload/no-room", `${space}, and that or the share of your address is used up`);
+    }
+    this.assets.add(found.build);
+    return detailsOf(found);
+  }
+
+  /** The bundled tiles, for a player of Lix to unpack in its folder. */
+  tilesZip(): Promise<Uint8Array> {
+    this.zippedTiles ??= this.workers.run("zipTiles", packagePath(`maps/${IMAGES_FOLDER}`)).catch((error) => {
+      this.zippedTiles = undefined;
+      throw error;
+    });
+    return this.zippedTiles;
+  }
+
+  writeReplay(source: MapSource, recording: Recording): Promise<WrittenReplay> {
+    return this.workers.run("writeReplay", { source, matchJson: Buffer.from(JSON.stringify(recording)) });
   }
 
   async close(): Promise<void> {
-    this.parts.catalog.close();
-    await Promise.all([this.parts.play.close(), this.parts.chores.close()]);
+    this.catalog.close();
+    await this.workers.close();
   }
 
-  private async build(id: string, lane: Lane, priority: Priority): Promise<Passed> {
-    const { catalog, archive } = this.parts;
-    const subject = `the map ${quoted(id)}`;
-    await catalog.listed;
-    const shelved = catalog.find(id);
-    if (shelved) {
-      const { known } = shelved;
-      return unlessBroken(known && "problems" in known ? known : await catalog.load(shelved, lane, priority), subject);
+  /** An id as the catalog spells it. The database is asked about an upload, which any process may have removed. */
+  private async offeredId(anyId: string): Promise<string> {
+    await this.catalog.listed;
+    const id = anyId.normalize("NFC");
+    const hash = uploadHashOf(id);
+    if (hash ? await this.archive.isRemoved(hash) : !this.catalog.fileOf(id)) throw unknownMap(id);
+    return id;
+  }
+
+  private async keepUpload(
+    { entry, build }: FoundMap,
+    { network, totalBytesMax, ...sender }: Uploader,
+  ): Promise<boolean> {
+    const isKept = await this.archive.keepUpload(refOf(entry), build.source, totalBytesMax, sender);
+    const fields = { map: entry.id, title: entry.title, bytes: sizeOfSource(build.source) };
+    if (isKept) this.logger.info({ ...fields, player: sender.playerId, address: network }, "a map was uploaded");
+    return isKept;
+  }
+
+  private async find(id: string, address: string | undefined): Promise<FoundMap> {
+    return this.finder.cached(id) ?? this.workers.inTurn(address, () => this.finder.byId(id));
+  }
+
+  private async findContent(hash: string, name: string, address: string | undefined): Promise<ContentFile | undefined> {
+    const { assets, catalog, finder, workers } = this;
+    const cachedBuild = assets.cachedBuild(hash);
+    const part = partWith(name);
+    const cached = name === "pack" ? cachedBuild?.packFile : assets.cachedContent(hash, part)?.get(name);
+    if (cached) return cached;
+    if (!catalog.withHash(hash) && (!cachedBuild || name === ROUTES_NAME)) await catalog.indexed;
+    if (name === ROUTES_NAME) {
+      const routes = catalog.withHash(hash)?.routes;
+      return routes === undefined ? undefined : { bytes: Buffer.from(routes), gzipped: false };
     }
-    const hash = id.slice(UPLOAD_PREFIX.length);
-    const kept = id.startsWith(UPLOAD_PREFIX) && isHash(hash) ? await archive.find(hash) : undefined;
-    if (!kept) throw unknownMap(id);
-    return unlessBroken(await lane.run(priority, "loadSource", { id, source: kept.source }), subject);
+    const make = async (): Promise<ContentFile | undefined> => {
+      const source = await finder.sourceOf(hash);
+      if (!source) throw unknownHash(hash);
+      if (name !== "pack") return (await assets.content(hash, source, part)).get(name);
+      return (await assets.build(hash, source, catalog.tiles, `the map ${hash}`)).packFile;
+    };
+    return part === "preview" ? workers.inTurn(BULK_QUEUE, make, PREVIEW_PRIORITY) : workers.inTurn(address, make);
   }
+}
 
-  /** For the other processes of a cluster, once the file has changed. A room need not wait for it. */
-  private keepInArchive({ ref, source }: LoadedMap): void {
-    this.parts.archive.keep(ref, source).catch((error) => {
-      this.logger.warn({ err: error, map: ref.id }, "cannot keep a map in the archive");
-    });
-  }
+function detailsOf({ entry, build }: FoundMap): MapDetails {
+  return { ...entry, problems: build.warnings, lixTilesOnly: build.lixTilesOnly };
+}
+
+function partWith(name: string): ContentPart {
+  if (name === "preview.png") return "preview";
+  return WRITTEN_NAMES.includes(name) ? "written" : "drawing";
 }

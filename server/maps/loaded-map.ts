@@ -11,11 +11,28 @@ export interface LoadedMap {
   readonly routes?: string;
 }
 
+/** Who sends an upload, and the space for all uploads together. */
+export interface Uploader {
+  readonly totalBytesMax: number;
+  /** Absent for a sender who is exempt from the share of one address. */
+  readonly address?: string;
+  readonly playerId?: string;
+  /** For the log, also of a sender who is exempt. */
+  readonly network: string;
+}
+
 /** Keeps maps by hash, so that they outlast their files and every process of a cluster finds them. */
 export interface MapArchive {
   /** Does nothing if the hash is kept already. */
   keep(ref: MapRef, source: MapSource): Promise<void>;
-  /** Keeps it as an upload. False, with nothing kept, if all uploads together would pass `totalBytesMax`. */
-  keepUpload(ref: MapRef, source: MapSource, totalBytesMax: number): Promise<boolean>;
+  /** Keeps it as an upload. False, with nothing kept, if the space or the address's share of it is used up. */
+  keepUpload(
+    ref: MapRef,
+    source: MapSource,
+    totalBytesMax: number,
+    sender?: Pick<Uploader, "address" | "playerId">,
+  ): Promise<boolean>;
+  /** Whether an operator has removed this upload. A stored match may hold its map all the same. */
+  isRemoved(hash: string): Promise<boolean>;
   find(hash: string): Promise<{ ref: MapRef; source: MapSource } | undefined>;
 }

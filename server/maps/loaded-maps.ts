@@ -1,51 +1,65 @@
-import { LRUCache } from "lru-cache";
 import { courseKind } from "../../shared/courses.js";
 import type { MapRef } from "../../shared/protocol/http.js";
-import type { Passed } from "./jobs.js";
+import { Refusal } from "../refusal.js";
+import { sizeOfSource } from "./assets.js";
+import type { FoundMap } from "./finder.js";
 import type { LoadedMap } from "./loaded-map.js";
 
-const RECENT_BYTES_MAX = 16 * 2 ** 20;
+/** Room for Lix's hundred largest maps from one address, and a third as much for all others. */
+const MEMORY_LIMITS = { totalBytes: 160 * 2 ** 20, addressBytes: 120 * 2 ** 20 };
+/** An unpacked map has an object for each chunk of terrain and each gadget, beside its bytes. */
+const MEMORY_PER_PACKED_BYTE = 2;
 
-/** The maps in memory: every one that a room still holds, and a few recent ones besides. */
+export type MemoryLimits = typeof MEMORY_LIMITS;
+
+/** The maps that rooms hold. All rooms on one version share it, and together they have a total size. */
 export class LoadedMaps {
-  private readonly alive = new Set<WeakRef<LoadedMap>>();
-  private readonly sizes = new WeakMap<LoadedMap, number>();
-  /** Only keeps them from being collected. */
-  private readonly recent = new LRUCache<LoadedMap, true>({ maxSize: RECENT_BYTES_MAX });
+  private readonly alive = new Map<string, WeakRef<LoadedMap>>();
+  private readonly collected = new FinalizationRegistry<string>((key) => {
+    if (!this.alive.get(key)?.deref()) this.alive.delete(key);
+  });
+  private readonly charges = new WeakMap<LoadedMap, { readonly bytes: number; readonly address?: string }>();
 
-  find(matches: (map: LoadedMap) => boolean): LoadedMap | undefined {
-    for (const reference of this.alive) {
-      const map = reference.deref();
-      if (!map) this.alive.delete(reference);
-      else if (matches(map)) return this.touch(map);
-    }
-    return undefined;
+  constructor(
+    private readonly inUse: () => Iterable<LoadedMap>,
+    private readonly limits: MemoryLimits = MEMORY_LIMITS,
+  ) {}
+
+  find(ref: Pick<MapRef, "id" | "hash">): LoadedMap | undefined {
+    return this.alive.get(keyOf(ref))?.deref();
   }
 
-  findVersion({ id, hash }: Pick<MapRef, "id" | "hash">, routes: string | undefined): LoadedMap | undefined {
-    return this.find((map) => map.ref.hash === hash && map.ref.id === id && map.routes === routes);
+  /** Refuses with `maps/busy` if a map that no room holds yet would pass the total or the address's share. */
+  admit(found: FoundMap, address: string | undefined): void {
+    const size = sizeOf(found);
+    const used = { totalBytes: size, addressBytes: size };
+    for (const map of new Set(this.inUse())) {
+      if (map.ref.hash === found.entry.hash) return;
+      const { bytes = 0, address: loadedBy } = this.charges.get(map) ?? {};
+      used.totalBytes += bytes;
+      if (address !== undefined && loadedBy === address) used.addressBytes += bytes;
+    }
+    if (used.totalBytes <= this.limits.totalBytes && used.addressBytes <= this.limits.addressBytes) return;
+    throw new Refusal("maps/busy", "the open rooms hold too many different maps; pick one in play, or try again later");
   }
 
   /** Gives the map that is in memory already, if this is the same version. */
-  add({ entry, source, routes, packed }: Passed, ref: MapRef = refOf(entry)): LoadedMap {
-    const known = this.findVersion(ref, routes);
-    if (known) return known;
-    const map = { ref, source, routes, course: courseKind(source.kind).unpack(packed) };
-    const parts = [packed, source.file, ...Object.values(source.tiles)];
-    this.sizes.set(
-      map,
-      parts.reduce((sum, bytes) => sum + bytes.length, 0),
-    );
-    this.alive.add(new WeakRef(map));
-    return this.touch(map);
-  }
-
-  private touch(map: LoadedMap): LoadedMap {
-    this.recent.set(map, true, { size: this.sizes.get(map) });
+  add(ref: MapRef, found: FoundMap, address?: string): LoadedMap {
+    const { routes, build } = found;
+    const known = this.find(ref);
+    if (known && known.routes === routes) return known;
+    const map = { ref, source: build.source, routes, course: courseKind(ref.kind).unpack(build.packed) };
+    this.alive.set(keyOf(ref), new WeakRef(map));
+    this.collected.register(map, keyOf(ref));
+    this.charges.set(map, { bytes: sizeOf(found), address });
     return map;
   }
 }
 
-export function refOf({ id, title, author, kind, hash }: MapRef): MapRef {
-  return { id, title, author, kind, hash };
+function keyOf({ id, hash }: Pick<MapRef, "id" | "hash">): string {
+  return `${hash} ${id}`;
+}
+
+function sizeOf({ build }: FoundMap): number {
+  return sizeOfSource(build.source) + build.packed.length * MEMORY_PER_PACKED_BYTE;
 }

@@ -31,6 +31,8 @@ export interface MapFilter {
 export interface MapDetails extends MapEntry {
   /** Warnings only. */
   readonly problems: readonly Problem[];
+  /** Whether it is a Lix level whose every tile is Lix's own, so that any Lix client can play it. */
+  readonly lixTilesOnly: boolean;
 }
 
 /** `GET /api/map-reports` gives a list of these: the files under `--maps` that cannot be played. */
@@ -39,7 +41,7 @@ export interface MapReport {
   readonly problems: readonly Problem[];
 }
 
-/** `POST /api/maps` as JSON. A map with no tiles of its own may also be the plain body. */
+/** `POST /api/maps` or `POST /api/replays` as JSON. A file with no tiles of its own may also be the plain body. */
 export interface MapUpload {
   /** The file's name, whose extension tells its kind. */
   readonly name: string;
@@ -47,9 +49,13 @@ export interface MapUpload {
   readonly file: string;
   /** Base64, by path below `images`. */
   readonly tiles?: Readonly<Record<string, string>>;
+  /** If a listed map plays just as this one, answer with that map and keep nothing. */
+  readonly known?: boolean;
 }
 
 /** The answer to `POST /api/replays`, whose body is a replay file. */
 export interface OpenedReplay extends Recording {
   readonly map: MapRef;
+  /** Warnings only, such as `replay/other-tiles`. */
+  readonly problems?: readonly Problem[];
 }

@@ -25,7 +25,12 @@ export const KINDS = [
 ];
 
 export async function loadBundled(...ids: string[]): Promise<LoadedMap[]> {
-  const archive = { keep: async () => {}, keepUpload: async () => false, find: async () => undefined };
+  const archive = {
+    keep: async () => {},
+    keepUpload: async () => false,
+    isRemoved: async () => false,
+    find: async () => undefined,
+  };
   const library = MapLibrary.open({ archive, logger: pino({ level: "silent" }) });
   return Promise.all(ids.map((id) => library.load(id))).finally(() => library.close());
 }

@@ -3,8 +3,9 @@ import type { AddressInfo } from "node:net";
 import express from "express";
 import { pino } from "pino";
 import { answerErrors, unknownRoute } from "../../server/http/errors.js";
-import { mapRoutes, type UploadLimits } from "../../server/http/maps.js";
+import { mapRoutes } from "../../server/http/maps.js";
 import { MapLibrary, type MapLibraryOptions } from "../../server/maps/library.js";
+import { readSettings, type Settings } from "../../server/settings.js";
 import { Store } from "../../server/store/store.js";
 
 const ROOMY_LIMITS = { uploadBytesMax: 2 ** 20, uploadsPerHour: 1000, uploadTotalBytesMax: 2 ** 30 };
@@ -21,10 +22,11 @@ export function openLibrary(options: Omit<MapLibraryOptions, "logger">) {
 }
 
 /** The map routes alone, listening on loopback. Unlike whole servers, several can run in one process. */
-export async function serveMaps(library: MapLibrary, limits: Partial<UploadLimits> = {}) {
+export async function serveMaps(library: MapLibrary, { players }: Store, limits: Partial<Settings> = {}) {
+  const settings = readSettings({ ...ROOMY_LIMITS, ...limits });
   const app = express()
     .set("trust proxy", "loopback")
-    .use(mapRoutes({ library, ...ROOMY_LIMITS, ...limits }), unknownRoute, answerErrors(pino({ level: "silent" })));
+    .use(mapRoutes({ library, players, settings }), unknownRoute, answerErrors(pino({ level: "silent" })));
   const server = app.listen(0, "127.0.0.1");
   await once(server, "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -1,8 +1,7 @@
-import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { type BuiltLevel, buildLevel } from "../../../shared/lix/files/build-level.js";
 import { area } from "../../../shared/lix/files/geometry.js";
-import { summarizeLevel } from "../../../shared/lix/files/level-text.js";
+import { type LevelSummary, summarizeLevel } from "../../../shared/lix/files/level-text.js";
 import { Budget, enforce, LIMITS } from "../../../shared/lix/files/limits.js";
 import { plainText } from "../../../shared/lix/files/lines.js";
 import { Report } from "../../../shared/lix/files/report.js";
@@ -10,6 +9,7 @@ import { TileIndex } from "../../../shared/lix/files/tile-index.js";
 import { type MadeTile, makeTile, type TileSuffix } from "../../../shared/lix/files/tiles.js";
 import type { Problem } from "../../../shared/race/index.js";
 import type { MapSource, TileFiles } from "../format.js";
+import { tileDigest } from "../hash.js";
 import { decodePng, readPngHeader } from "./png.js";
 
 /** Room for all of Lix's own tiles. */
@@ -18,6 +18,7 @@ const CACHE_BYTES_PER_PIXEL = 5;
 const CACHE_BYTES_PER_TILE = 1024;
 
 const indexes = new WeakMap<readonly string[], TileIndex>();
+const summaries = new WeakMap<Uint8Array, LevelSummary | undefined>();
 const decodedTiles = new LRUCache<string, MadeTile>({
   maxSize: CACHE_BYTES_MAX,
   sizeCalculation: ({ tile, problems }) =>
@@ -33,10 +34,23 @@ function indexOf({ paths }: TileFiles): TileIndex {
   return index;
 }
 
+export function summaryOf(file: Uint8Array): LevelSummary | undefined {
+  if (!summaries.has(file)) summaries.set(file, summarizeLevel(file));
+  return summaries.get(file);
+}
+
+function tileNames(file: Uint8Array): string[] {
+  return [...(summaryOf(file)?.tileCounts.keys() ?? [])];
+}
+
+export function lacksTiles({ file, tiles }: MapSource): boolean {
+  const index = new TileIndex(Object.keys(tiles));
+  return tileNames(file).some((name) => !name.startsWith("Group-") && index.find(name).length !== 1);
+}
+
 export function gatherTiles(file: Uint8Array, available: TileFiles): MapSource {
   const index = indexOf(available);
-  const names = [...(summarizeLevel(file)?.tileCounts.keys() ?? [])];
-  const found = new Set(names.flatMap((name) => index.find(name)));
+  const found = new Set(tileNames(file).flatMap((name) => index.find(name)));
   const paths = [...found].flatMap(({ image, definition }) => (definition ? [image, definition] : [image]));
   const tiles: Record<string, Uint8Array> = {};
   let bytes = 0;
@@ -75,12 +89,8 @@ function filesFitLimits(tiles: MapSource["tiles"], report: Report): boolean {
 }
 
 /** Cached by content, as the same tiles come in again with each map. */
-function decodeTile(
-  suffix: TileSuffix,
-  image: Uint8Array,
-  definition: Uint8Array = new Uint8Array(),
-): MadeTile | string {
-  const key = `${suffix} ${image.length} ${createHash("sha256").update(image).update(definition).digest("base64")}`;
+function decodeTile(suffix: TileSuffix, image: Uint8Array, definition?: Uint8Array): MadeTile | string {
+  const key = `${suffix} ${tileDigest(image)} ${definition && tileDigest(definition)}`;
   const cached = decodedTiles.get(key);
   if (cached) return cached;
   try {

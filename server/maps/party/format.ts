@@ -8,6 +8,7 @@ import { nameSpot } from "../../../shared/party/files/report.js";
 import { PartyMap } from "../../../shared/party/map.js";
 import type { World } from "../../../shared/party/world.js";
 import { type MapInfo, type Recording, TICKS_PER_SECOND } from "../../../shared/race/index.js";
+import { decodeText } from "../../../shared/text/decode.js";
 import type { MapCheck, MapFormat, MapSource } from "../format.js";
 import { drawPreview, drawSeating } from "./pictures.js";
 import { verifyParty } from "./verify.js";
@@ -22,13 +23,17 @@ export const partyFormat: MapFormat = {
   kind: "party",
   mapExtensions: [".yaml", ".yml"],
   replayExtension: ".json",
+  replayBytesMax: LIMITS.replayBytes,
+  writtenName: "world.yaml",
   resembles: (file) => YAML_OR_JSON.test(beginning(file)),
   describe,
   gather: (file) => ({ kind: "party", file, tiles: {} }),
+  lacksTiles: () => false,
   check,
   render: (source) => ({ "map.json": new TextEncoder().encode(JSON.stringify(mapContent(playable(source)))) }),
   preview: (source) => drawPreview(playable(source)),
   drawSeating: (source, colorCount) => drawSeating(playable(source), colorCount),
+  writeMap: ({ file }) => new TextEncoder().encode(decodeText(file).text),
   readReplay,
   writeReplay: ({ file }, recording) => writeReplay(file, recording),
   verify: (map, recording) => verifyParty(map as PartyMap, recording as Recording<PartyAction>),

@@ -28,7 +28,7 @@ export function checkWorld(draft: Draft): void {
   }
 }
 
-/** L1 and L2. */
+/** The party fits the world's size, and each member's mask holds the party's (L1, L2). */
 function checkParty({ world, report }: Draft): void {
   const { members, largestParty, partyMask, classes } = world.data;
   if (members.length > largestParty) {
@@ -77,7 +77,7 @@ export function entryZones(world: World): EntryZone[] {
   ];
 }
 
-/** L3 to L5. */
+/** Each way into a combat map or a room has an entry zone, free of auto portals (L3 to L5). */
 function checkEntryZones({ world, drawings, report }: Draft): void {
   const { largestParty, portals } = world.data;
   for (const { place, tiles, origin, name, path } of entryZones(world)) {

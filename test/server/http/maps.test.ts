@@ -2,15 +2,25 @@ import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
+import { unzipSync } from "fflate";
 import { PNG } from "pngjs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import type { UploadLimits } from "../../../server/http/maps.js";
+import { formatOfKind } from "../../../server/maps/formats.js";
 import type { MapLibrary } from "../../../server/maps/library.js";
+import type { Settings } from "../../../server/settings.js";
 import type { Store } from "../../../server/store/store.js";
 import { courseKind } from "../../../shared/courses.js";
 import type { MapEntry } from "../../../shared/protocol/http.js";
-import { InputSchedule } from "../../../shared/race/index.js";
-import { SAMPLES, scratchFolders, solidPng, TINY_TILES, tinyImages, tinyLevel } from "../../support/map-files.js";
+import { InputSchedule, NO_HANDICAP } from "../../../shared/race/index.js";
+import {
+  BUNDLED_DIR,
+  SAMPLES,
+  scratchFolders,
+  solidPng,
+  TINY_TILES,
+  tinyImages,
+  tinyLevel,
+} from "../../support/map-files.js";
 import { type MapServer, openLibrary, openStore, serveMaps } from "../../support/map-server.js";
 
 const folder = scratchFolders();
@@ -25,14 +35,17 @@ const mapsDir = folder({
 
 let store: Store;
 let libraries: MapLibrary[];
+let log: Record<string, unknown>[];
 let server: MapServer;
 /** Another process of the cluster: the same database, and no `--maps`. */
 let peer: MapServer;
 
 beforeAll(async () => {
   store = await openStore(folder());
-  libraries = [{ mapsDir }, {}].map((folders) => openLibrary({ ...folders, archive: store.maps }).library);
-  [server, peer] = await Promise.all(libraries.map((library) => serveMaps(library)));
+  const opened = [{ mapsDir }, {}].map((folders) => openLibrary({ ...folders, archive: store.maps }));
+  libraries = opened.map(({ library }) => library);
+  log = opened[0].log;
+  [server, peer] = await Promise.all(libraries.map((library) => serveMaps(library, store)));
 });
 
 afterAll(async () => {
@@ -42,8 +55,8 @@ afterAll(async () => {
   await store.close();
 });
 
-async function limitedServer(limits: Partial<UploadLimits>) {
-  const limited = await serveMaps(libraries[0], limits);
+async function limitedServer(limits: Partial<Settings>) {
+  const limited = await serveMaps(libraries[0], store, limits);
   onTestFinished(limited.close);
   return limited;
 }
@@ -144,6 +157,22 @@ describe("content", () => {
     }
   });
 
+  test("has a Lix level in the one spelling that Lix reads", async () => {
+    const saved = Buffer.from(
+      `\ufeff${tinyLevel().replaceAll("\n", "\r\n\t").replace("tiny/floor", "Tiny\\floor")}`,
+      "utf16le",
+    );
+    const { hash } = (await server.post("/api/maps", saved)).body;
+    expect(`${(await peer.get(`/api/content/${hash}/level.txt`)).bytes}`).toBe(tinyLevel());
+  });
+
+  test("the bundled tiles come as a zip for Lix's folder", async () => {
+    const files = unzipSync((await server.get("/api/tiles.zip")).bytes);
+    const path = "images/lixrace/meadow/hatch.H.png";
+    expect(readFileSync(join(BUNDLED_DIR, path)).equals(files[path])).toBe(true);
+    expect(Object.keys(files).filter((name) => !name.startsWith("images/lixrace/"))).toEqual([]);
+  });
+
   test("has a map's routes, which may change under the same hash", async () => {
     const { bytes, headers } = await server.get(`/api/content/${await hashOf(SAMPLES[0].id)}/routes.json`);
     expect(`${bytes}`).toBe((await libraries[0].load(SAMPLES[0].id)).routes);
@@ -214,6 +243,27 @@ describe("POST /api/maps", () => {
     });
   });
 
+  test("with `known`, answers with the listed map that plays alike, and keeps only another", async () => {
+    const send = async (level: string) =>
+      (await server.post("/api/maps", JSON.stringify({ name: "a.txt", file: base64(level), known: true }), JSON_TYPE))
+        .body;
+    const respelled = `// Sent by Lix\n${tinyLevel({ title: "Sweet Start" }).replaceAll("\n", "\r\n")}`;
+    expect((await send(respelled)).id).toBe("local/plain");
+    expect((await send(`${respelled}:tiny/floor: 0 8\n`)).id).toMatch(/^upload\//);
+  });
+
+  test("an upload is logged with its player and address, and is unknown once an operator has removed it", async () => {
+    const limited = await limitedServer({});
+    const { id: player, token } = await store.players.signIn({ headers: {} } as never, {});
+    const headers = { authorization: `Bearer ${token}`, "x-forwarded-for": "192.0.2.7" };
+    const { id, hash } = (await limited.post("/api/maps", tinyLevel({ title: "Rude" }), headers)).body;
+    expect(log).toContainEqual(expect.objectContaining({ map: id, player, address: "192.0.2.7" }));
+    const held = await libraries[0].load(id);
+    await store.moderation.removeUpload(hash);
+    await expect(libraries[0].load(held.ref.id)).rejects.toMatchObject({ code: "map/unknown" });
+    expect((await server.get(`/api/maps/${id}`)).status).toBe(404);
+  });
+
   test("refuses a file of no known kind, and a compressed body", async () => {
     const picture = await server.post("/api/maps", solidPng(4, 4));
     expect(picture).toMatchObject({ status: 422, body: { problems: [{ code: "map/unknown-kind" }] } });
@@ -224,8 +274,8 @@ describe("POST /api/maps", () => {
 
 describe("upload limits", () => {
   /** Begins a POST and leaves it open. */
-  function beginPost(url: string, headers: Record<string, string | number>) {
-    const post = request(`${url}/api/maps`, { method: "POST", headers }).on("error", () => {});
+  function beginPost(url: string, headers: Record<string, string | number>, route = "maps") {
+    const post = request(`${url}/api/${route}`, { method: "POST", headers }).on("error", () => {});
     post.flushHeaders();
     return post;
   }
@@ -234,7 +284,7 @@ describe("upload limits", () => {
     const level = tinyLevel();
     const limited = await limitedServer({ uploadBytesMax: Buffer.byteLength(level) });
     expect((await limited.post("/api/maps", level)).status).toBe(201);
-    expect(await limited.post("/api/replays", `${level}\n`)).toMatchObject({
+    expect(await limited.post("/api/maps", `${level}\n`)).toMatchObject({
       status: 413,
       body: { code: "http/too-large" },
     });
@@ -242,16 +292,32 @@ describe("upload limits", () => {
     expect(await new Promise((resolve) => chunked.on("response", ({ statusCode }) => resolve(statusCode)))).toBe(413);
   });
 
-  test("each address has its own rate, for maps and replays together", async () => {
+  test("each address has its own rate: an IPv6 /64 is one, loopback is exempt, and a replay does not count", async () => {
     const limited = await limitedServer({ uploadsPerHour: 2 });
-    const from = (address: string, path: string) =>
+    const from = (address: string, path = "/api/maps") =>
       limited.post(path, `${tinyLevel()}+PLAYER 0 Garden Ann\n`, { "x-forwarded-for": address });
-    expect((await from("192.0.2.1", "/api/maps")).status).toBe(201);
-    expect((await from("192.0.2.1", "/api/replays")).status).toBe(200);
-    const third = await from("192.0.2.1", "/api/maps");
+    for (const host of [1, 2, 3]) {
+      expect((await from(`2001:db8:1:1::${host}`, "/api/replays")).status).toBe(200);
+      expect((await from("127.0.0.1")).status).toBe(201);
+    }
+    for (const host of [1, 2]) expect((await from(`2001:db8:1:1::${host}`)).status).toBe(201);
+    const third = await from("2001:db8:1:1::3");
     expect(third).toMatchObject({ status: 429, body: { code: "upload/too-often" } });
     expect(Number(third.headers.get("retry-after"))).toBeGreaterThan(3000);
-    expect((await from("192.0.2.2", "/api/maps")).status).toBe(201);
+    expect((await from("2001:db8:1:2::1")).status).toBe(201);
+  });
+
+  test("one address cannot use up the space", async () => {
+    const limited = await limitedServer({ uploadTotalBytesMax: 4_000_000 });
+    const padding = `// ${"x".repeat(996)}\n`.repeat(300);
+    const statusFor = async (title: string, address: string) =>
+      (await limited.post("/api/maps", tinyLevel({ title }) + padding, { "x-forwarded-for": address })).status;
+    const statuses = [
+      await statusFor("A", "192.0.2.8"),
+      await statusFor("B", "192.0.2.8"),
+      await statusFor("C", "192.0.2.9"),
+    ];
+    expect(statuses).toEqual([201, 507, 201]);
   });
 
   test("a full archive keeps nothing more", async () => {
@@ -260,26 +326,24 @@ describe("upload limits", () => {
     expect(answer).toMatchObject({ status: 507, body: { code: "upload/no-room" } });
   });
 
-  test("bodies under way have a total size, of which one address gets half, and a dropped one gives back", async () => {
-    const limited = await limitedServer({ uploadBytesMax: 1000, uploadsPerHour: 1e6 });
-    // The server answers "100 Continue" as it takes the request in.
-    const hang = async (address: string) => {
-      const post = beginPost(limited.url, {
-        "content-length": 1000,
-        "x-forwarded-for": address,
-        expect: "100-continue",
-      });
-      await once(post, "continue");
+  test("senders that stall keep nobody out: past the total of memory, the largest body gives way", async () => {
+    const limited = await limitedServer({});
+    const part = Buffer.alloc(17 * 2 ** 20);
+    const stalled = ["192.0.2.1", "192.0.2.2", "192.0.2.3"].map((address) => {
+      const post = beginPost(limited.url, { "content-length": part.length + 1, "x-forwarded-for": address }, "replays");
+      post.write(part);
       return post;
-    };
-    const statusFor = async (address: string) =>
-      (await limited.post("/api/maps", tinyLevel(), { "x-forwarded-for": address })).status;
-    const hanging = [await hang("192.0.2.1"), await hang("192.0.2.1")];
-    expect([await statusFor("192.0.2.1"), await statusFor("192.0.2.3")]).toEqual([503, 201]);
-    hanging.push(await hang("192.0.2.2"), await hang("192.0.2.2"));
-    expect(await statusFor("192.0.2.3")).toBe(503);
-    for (const post of hanging) post.destroy();
-    await vi.waitUntil(async () => (await statusFor("192.0.2.1")) === 201, 60_000);
+    });
+    // The sender that gives way may see its connection closed before it sees the answer.
+    const ends = stalled.map((post) =>
+      once(post, "response").then(
+        ([{ statusCode }]) => statusCode,
+        () => 503,
+      ),
+    );
+    expect(await Promise.race(ends)).toBe(503);
+    expect((await limited.post("/api/maps", tinyLevel(), { "x-forwarded-for": "192.0.2.4" })).status).toBe(201);
+    for (const post of stalled) post.destroy();
   });
 });
 
@@ -295,18 +359,119 @@ describe("POST /api/replays", () => {
     expect(course.race.points(0)).toBeGreaterThan(0);
   });
 
+  const inside = tinyLevel({ title: "Inside" });
   test.each([
-    { pointer: "plain.txt", title: "Sweet Start", id: /^local\/plain$/ },
-    { pointer: "Local\\PLAIN.txt", title: "Sweet Start", id: /^local\/plain$/ },
-    { pointer: "broken.txt", title: "Inside", id: /^upload\// },
-    { pointer: `${mapsDir}/plain.txt`, title: "Inside", id: /^upload\// },
-  ])("with the pointer $pointer plays $title", async ({ pointer, title, id }) => {
-    const { body } = await server.post("/api/replays", `$FILENAME ${pointer}\n${tinyLevel({ title: "Inside" })}`);
+    { rule: "the level inside comes first", pointer: "plain.txt", level: inside, title: "Inside", id: /^upload\// },
+    {
+      rule: "with none, the pointer counts",
+      pointer: "Local\\PLAIN.txt",
+      level: "",
+      title: "Sweet Start",
+      id: /plain$/,
+    },
+    {
+      rule: "so with a broken one",
+      pointer: "plain.txt",
+      level: `${inside}:no: 0 0`,
+      title: "Sweet Start",
+      id: /plain$/,
+    },
+    {
+      rule: "a copy of a listed map is that map",
+      pointer: "x.txt",
+      level: tinyLevel({ title: "Sweet Start" }),
+      title: "Sweet Start",
+      id: /plain$/,
+    },
+  ])("$rule (RP22)", async ({ pointer, level, title, id }) => {
+    const { body } = await server.post("/api/replays", `$FILENAME ${pointer}\n${level}`);
     expect(body.map).toMatchObject({ title, id: expect.stringMatching(id) });
+  });
+
+  test("replays of one level share its hash, and open on a server with no room for uploads", async () => {
+    const full = await limitedServer({ uploadTotalBytesMax: 0 });
+    const open = async (inputs: string) =>
+      (await full.post("/api/replays", inputs + tinyLevel({ title: "Full" }))).body;
+    const { map } = await open("! 70 0 NUKE 0\n");
+    expect((await open("! 70 0 NUKE 0\n! 80 0 NUKE 0\n")).map).toEqual(map);
+    expect((await full.get(`/api/content/${map.hash}/land.png`)).status).toBe(200);
+    expect(await store.maps.find(map.hash)).toBeUndefined();
+  });
+
+  describe("that the server wrote", () => {
+    const lineup = { players: [{ number: 0, name: "Ann", color: "garden", handicap: NO_HANDICAP }], permutation: [0] };
+    const written = async (map: MapEntry, match = {}) =>
+      Buffer.from(
+        (await libraries[0].replays.write(map, Buffer.from(JSON.stringify({ lineup, inputs: [], ...match })))).bytes,
+      );
+    const wrapped = (file: string | Uint8Array, tiles: Record<string, Uint8Array>) =>
+      JSON.stringify({
+        name: "a.txt",
+        file: base64(file),
+        tiles: Object.fromEntries(Object.entries(tiles).map(([path, bytes]) => [path, base64(bytes)])),
+      });
+
+    test("opens with the tiles that were played, whatever has that name since, and else warns", async () => {
+      const tiles = { "tiny/floor.png": solidPng(200, 16) };
+      const map = (await server.post("/api/maps", wrapped(tinyLevel({ title: "Short floor" }), tiles), JSON_TYPE)).body;
+      const replay = await written(map);
+      for (const process of [server, peer]) {
+        expect((await process.post("/api/replays", replay)).body).toMatchObject({
+          map: { hash: map.hash },
+          problems: [],
+        });
+      }
+      const fromElsewhere = `${replay}`.replace(map.hash, "0".repeat(32));
+      const { problems } = (await server.post("/api/replays", fromElsewhere)).body;
+      expect(problems).toMatchObject([{ severity: "warning", code: "replay/other-tiles" }]);
+      expect((await server.post("/api/replays", wrapped(fromElsewhere, tiles), JSON_TYPE)).body.problems).toEqual([]);
+    });
+
+    test("plays the level inside if somebody has edited that", async () => {
+      const replay = await written((await server.get("/api/maps/local/plain")).body);
+      expect((await server.post("/api/replays", `${replay}$ENGLISH Edited\n`)).body.map.title).toBe("Edited");
+    });
+
+    test("verifies when it is solved long after the last input", async () => {
+      const map = (await server.post("/api/maps", `${tinyLevel()}#INITIAL 50\n#REQUIRED 50\n#SPAWN_INTERVAL 96\n`))
+        .body;
+      const loaded = await libraries[0].load(map.id);
+      const run = await libraries[0].replays.playPractice(loaded, lineup as never, Buffer.from('{"inputs":[]}'));
+      expect(run.solvedTick).toBeGreaterThan(4500);
+      const format = formatOfKind("lix");
+      const { recording } = format.readReplay(await written(map, run));
+      expect(format.verify(loaded.course, recording!).columns).toMatchObject({
+        verdict: "solved",
+        final_tick: run.solvedTick,
+      });
+    });
+
+    test("opens at the most inputs that a match can have, whatever the limit for uploads", async () => {
+      const action = { type: "assign", lix: 998, skill: "platformer", facing: "right" };
+      const inputs = Array.from({ length: 200_000 }, (_, index) => ({ tick: 1 + (index >> 1), player: 0, action }));
+      const replay = await written((await server.get("/api/maps/local/plain")).body, { inputs });
+      expect((await server.post("/api/replays", replay)).body.inputs).toHaveLength(200_000);
+    });
+
+    test.each([
+      { inputs: [{ tick: 61, player: 0, action: { type: "nuke" } }], code: "practice/unsolved" },
+      { inputs: [{ tick: 60, player: 0, action: { type: "nuke" } }], code: "http/bad-request" },
+      { inputs: [{ tick: 70, player: 1, action: { type: "nuke" } }], code: "http/bad-request" },
+      {
+        inputs: [{ tick: 70, player: 0, action: { type: "assign", lix: 0, skill: "flyer" } }],
+        code: "http/bad-request",
+      },
+    ])("a practice run of $inputs.0 is refused with $code", async ({ inputs, code }) => {
+      const map = await libraries[0].load(SAMPLES[0].id);
+      const run = libraries[0].replays.playPractice(map, lineup as never, Buffer.from(JSON.stringify({ inputs })));
+      await expect(run).rejects.toMatchObject({ code });
+    });
   });
 
   test.each([
     { replay: "$FILENAME gone.txt\n! 70 0 NUKE 0\n", cause: 'cannot play its level "gone.txt"' },
+    { replay: `$FILENAME ${mapsDir}/plain.txt\n`, cause: "cannot play its level" },
+    { replay: "! 70 0 NUKE 0\n#SIZE_X 320\n:ann/town/door.H: 32 64\n", cause: "ann/town/door.H" },
     { replay: "! 70 0 NUKE 0\n", cause: "neither names a level nor holds one" },
     { replay: "Dear diary", cause: "no replay of a known kind" },
     { replay: `! 70 0 NUKE 0\n${tinyLevel()}:no/tile: 0 0\n`, cause: "no/tile" },

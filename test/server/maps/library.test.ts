@@ -5,6 +5,8 @@ import { FolderError } from "../../../server/maps/folders.js";
 import { formatOfKind } from "../../../server/maps/formats.js";
 import { hashSource } from "../../../server/maps/hash.js";
 import type { MapLibrary } from "../../../server/maps/library.js";
+import type { LoadedMap } from "../../../server/maps/loaded-map.js";
+import { MapWorkers } from "../../../server/maps/workers.js";
 import type { Store } from "../../../server/store/store.js";
 import { NO_HANDICAP, NUKE } from "../../../shared/race/index.js";
 import { SAMPLES, scratchFolders, solidPng, tinyImages, tinyLevel, writeFiles } from "../../support/map-files.js";
@@ -16,9 +18,15 @@ const outside = folder({ "secret.txt": tinyLevel({ title: "Secret" }), "tile.png
 const lixDir = folder({
   ...tinyImages(),
   "levels/network/2p/duel.txt": tinyLevel({ title: "Duel" }),
-  "levels/network/_order.X.txt": "2p\n",
+  "levels/network/_order.X.txt": "typo.txt\n2p\n",
   "levels/network/holey.txt": `${tinyLevel()}:tiny/flor: 0 0\n`,
   "levels/network/themed.txt": `${tinyLevel()}:theme/rock: 0 0\n`,
+  "levels/network/draft.txt": tinyLevel({ hatches: 0 }),
+  "levels/network/typo.txt": `${tinyLevel()}#INITIAL 1.5\n`,
+  "levels/network/2p/gone.txt": tinyLevel({ title: "Gone" }),
+  "levels/network/2p/rival.txt": tinyLevel({ title: "Rival" }),
+  "levels/solutions/ledge.txt": tinyLevel({ title: "Ledge" }),
+  "levels/_order.X.txt": "\ufeffsolutions/\r\nnowhere\r\n",
   "levels/local/impostor.txt": tinyLevel(),
   "images/theme/rock.png": solidPng(8, 8),
 });
@@ -68,7 +76,7 @@ describe("opening", () => {
     expect(open).toThrow(message);
   });
 
-  test("gives each map its id, and leaves out what is no map", async () => {
+  test("gives each map its id, has Lix's in their own order (LF37), and leaves out what is no map", async () => {
     const ids = (await library.list()).map(({ id }) => id);
     expect(ids).toEqual(expect.arrayContaining(SAMPLES.map(({ id }) => id)));
     expect(ids.filter((id) => !id.startsWith("lixrace/"))).toEqual([
@@ -76,8 +84,11 @@ describe("opening", () => {
       "local/link in",
       "local/twin",
       "local/Été 2/my map",
+      "solutions/ledge",
       "network/2p/duel",
-      "network/holey",
+      "network/2p/gone",
+      "network/2p/rival",
+      "network/typo",
       "network/themed",
     ]);
   });
@@ -100,6 +111,8 @@ describe("opening", () => {
   test.each([
     { id: "local/link out", cause: "a link that leads out of its folder" },
     { id: "local/twin", cause: '"twin.txt" has the same id' },
+    { id: "network/draft", cause: "there is no hatch" },
+    { id: "network/holey", cause: 'no tile is named "tiny/flor"' },
     { id: "local/huge", cause: "it has 4294967296 bytes" },
     { id: "local/impostor", cause: "kept for other maps' ids" },
   ])("reports $id", async ({ id, cause }) => {
@@ -136,20 +149,42 @@ describe("loading", () => {
     expect(refusal.message).toMatch(/^the map "network\/holey" cannot be played: line 12: .*tiny\/floor/);
   });
 
+  test("a map of Lix's folder that fails when it is picked leaves the list", async () => {
+    await expect(library.load("network/typo")).rejects.toMatchObject({ code: "map/broken" });
+    expect(await entry("network/typo")).toBeUndefined();
+    expect((await report("network/typo"))?.problems).toMatchObject([{ line: 12 }]);
+  });
+
+  test("a map is built once, for its details, its rooms and its pack", async () => {
+    await library.list();
+    const run = vi.spyOn(MapWorkers.prototype, "run");
+    const { hash } = await library.details("solutions/ledge");
+    await Promise.all([library.load("solutions/ledge"), library.content(hash, "pack"), library.content(hash, "pack")]);
+    await library.details("solutions/ledge");
+    expect(run.mock.calls.map(([job]) => job).filter((job) => job !== "list")).toEqual(["read", "build"]);
+    run.mockRestore();
+  });
+
+  test("says whether a Lix client has all of a map's tiles", async () => {
+    const ids = ["network/themed", "local/twin", SAMPLES[0].id, SAMPLES[1].id];
+    const details = await Promise.all(ids.map((id) => library.details(id)));
+    expect(details.map(({ lixTilesOnly }) => lixTilesOnly)).toEqual([true, true, false, false]);
+  });
+
   test("a map that has changed outside --maps has content under the hash that its details give", async () => {
     await library.list();
     writeFiles(lixDir, { "levels/network/2p/duel.txt": tinyLevel({ title: "Second Duel" }) });
     const { title, hash } = await library.details("network/2p/duel");
     expect(title).toBe("Second Duel");
-    expect((await library.content.file(hash, "map.json")).bytes.length).toBeGreaterThan(0);
+    expect((await library.content(hash, "map.json")).bytes.length).toBeGreaterThan(0);
     expect((await entry("network/2p/duel"))?.hash).toBe(hash);
   });
 
   test("names no path when a file has gone", async () => {
     await library.list();
-    rmSync(join(lixDir, "levels/network/2p/duel.txt"));
-    await expect(library.load("network/2p/duel")).rejects.toThrow(
-      /^the map "network\/2p\/duel" cannot be played: the file cannot be read: it does not exist$/,
+    rmSync(join(lixDir, "levels/network/2p/gone.txt"));
+    await expect(library.load("network/2p/gone")).rejects.toThrow(
+      /^the map "network\/2p\/gone" cannot be played: the file cannot be read: it does not exist$/,
     );
   });
 
@@ -157,7 +192,10 @@ describe("loading", () => {
     const player = { number: 0, name: "Ann", color: "red", handicap: NO_HANDICAP } as const;
     const lineup = { players: [player, { ...player, number: 1, color: "blue" as const }], permutation: [1, 0] };
     const recording = { lineup, inputs: [{ tick: 70, player: 1, action: NUKE }] };
-    const { bytes, extension } = await library.writeReplay((await library.load(id)).source, recording);
+    const { bytes, extension } = await library.replays.write(
+      (await library.load(id)).ref,
+      Buffer.from(JSON.stringify(recording)),
+    );
     expect(extension).toBe(replayExtension);
     expect(formatOfKind(kind).readReplay(bytes).recording).toEqual(recording);
   });
@@ -165,13 +203,15 @@ describe("loading", () => {
   test("a room's map does not wait behind previews and uploads", async () => {
     const previews = (await library.list()).filter(({ id }) => id.startsWith("lixrace/"));
     const chores = [
-      ...previews.map(({ hash }) => library.content.file(hash, "preview.png")),
+      ...previews.map(({ hash }) => library.content(hash, "preview.png")),
       ...Array.from({ length: 40 }, () =>
-        library.uploads.addMap(Buffer.from(SAMPLES[0].brokenText), 0).catch(() => {}),
+        library
+          .upload({ bytes: Buffer.from(SAMPLES[0].brokenText), isJson: false }, { totalBytesMax: 0, network: "" })
+          .catch(() => {}),
       ),
     ];
-    const first = await Promise.race([library.load("local/twin"), Promise.all(chores)]);
-    expect(first).toMatchObject({ ref: { id: "local/twin" } });
+    const first = await Promise.race([library.load("network/2p/rival"), Promise.all(chores)]);
+    expect(first).toMatchObject({ ref: { id: "network/2p/rival" } });
     await Promise.all(chores);
   });
 });
@@ -199,7 +239,7 @@ describe("changes under --maps", () => {
     rmSync(join(mapsDir, path));
     await until(async () => !(await report(id)));
     await expect(library.load(id)).rejects.toMatchObject({ code: "map/unknown" });
-    expect((await library.content.file(first.ref.hash, "pack")).bytes.length).toBeGreaterThan(0);
+    expect((await library.content(first.ref.hash, "pack")).bytes.length).toBeGreaterThan(0);
     expect(await library.loadSource(first.ref, first.source)).toBe(first);
   });
 
@@ -212,6 +252,7 @@ describe("changes under --maps", () => {
     await until(
       async () => (await entry("local/waiting")) && (await entry("network/themed"))?.hash !== before.ref.hash,
     );
+    expect((await library.details("network/themed")).lixTilesOnly).toBe(false);
     expect((await library.load("network/themed")).source.tiles["theme/rock.png"]).toEqual(new Uint8Array(rock));
   });
 
@@ -234,6 +275,27 @@ test("another process rebuilds a stored version: with routes only if it is still
   expect(Buffer.compare(rebuilt.course.pack(), gone.course.pack())).toBe(0);
   await other.close();
   await expect(other.load(SAMPLES[1].id)).rejects.toMatchObject({ code: "maps/closed" });
+});
+
+test("the maps that rooms hold have a total size, of which one address gets a share", async () => {
+  const big = (name: string) => [`${name}.txt`, tinyLevel({ title: name }) + `// ${"x".repeat(996)}\n`.repeat(100)];
+  const rooms: LoadedMap[] = [];
+  const { library: small } = openLibrary({
+    mapsDir: folder({ ...tinyImages(), ...Object.fromEntries([..."abcd"].map(big)) }),
+    archive: store.maps,
+    mapsInUse: () => rooms,
+    memoryLimits: { totalBytes: 390_000, addressBytes: 260_000 },
+  });
+  const open = (name: string, address: string) =>
+    small.load(`local/${name}`, address).then(
+      (map) => rooms.push(map) && "opened",
+      ({ code }) => code,
+    );
+  expect([await open("a", "A"), await open("b", "A"), await open("c", "A")]).toEqual(["opened", "opened", "maps/busy"]);
+  expect([await open("c", "B"), await open("d", "B"), await open("a", "B")]).toEqual(["opened", "maps/busy", "opened"]);
+  rooms.splice(1, 1);
+  expect(await open("d", "A")).toBe("opened");
+  await small.close();
 });
 
 test("the hash of a source is fixed, whatever the order of its tiles", () => {
