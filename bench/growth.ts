@@ -46,22 +46,18 @@ async function serverWithHistory(harness: Harness, matches: number): Promise<Ser
   const library = MapLibrary.open({ archive: store.maps, logger });
   try {
     const { ref, source, course } = await library.load("lixrace/first-steps");
-    const lineup = {
-      players: [{ number: 0, name: "Trial", color: "red", handicap: NO_HANDICAP }],
-      permutation: [0],
-    } as const;
-    const outcome = {
-      standings: standings(course.start(lineup).race),
-      inputs: [{ tick: 2000, player: 0, action: NUKE }],
-    };
-    const kind = { map: ref, lineup, solo: true, private: false, loadTest: false, room: {} };
+    const player = { name: "Trial", color: "red", handicap: NO_HANDICAP } as const;
+    const seat = { ...player, spectator: false, waitsForSeat: false, ready: true, wins: 0 };
+    const options = { solo: true, private: false, loadTest: false, grace: 3 };
+    const kind = { version: 2, rulesVersion: 1, map: ref, options, permutation: [0], seed: 0 } as const;
+    const { race } = course.start({ players: [{ ...player, number: 0 }], permutation: [0] });
+    const outcome = { standings: standings(race), ending: "played", forfeits: [], rated: false } as const;
     const storeOne = (_: unknown, index: number): Promise<void> =>
       new Promise((resolve, reject) => {
         const id = randomUUID();
-        const log = store.journal.begin(
-          { ...kind, matchId: id, roomId: id, entrants: [{ guest: id, bot: false }] },
-          source,
-        );
+        const group = { code: id, round: 1, members: [{ ...seat, id, playerId: id }], chat: [], bars: [] };
+        const log = store.journal.begin({ ...kind, matchId: id, roomId: id, group }, source);
+        log.append({ tick: 2000, player: 0, action: NUKE });
         log.onProgress = () => (log.finished ? resolve() : log.fault && reject(new Error(log.fault)));
         log.finish({ ...outcome, finalTick: 2100, solvedTick: 500 + index });
       });

@@ -1,17 +1,7 @@
-import { type Channel, channel } from "node:diagnostics_channel";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { HallRoom } from "./match/hall.js";
+import { PHASES, type Phase } from "../shared/protocol/messages.js";
 
-const PHASES = ["lobby", "countdown", "running", "paused", "finished"];
 const SECONDS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.033, 0.05, 0.067, 0.1, 0.2, 0.5, 1, 5];
-
-export interface ConfirmedTick {
-  readonly matchId: string;
-  readonly lateSeconds: number;
-}
-
-/** Tells a benchmark in this process of every tick of every match, which is finer than a histogram should be. */
-export const CONFIRMED_TICKS: Channel = channel("lixrace:confirmed-tick");
 
 let processFigures: Registry | undefined;
 
@@ -33,13 +23,13 @@ export class Metrics {
     return this.registry.contentType;
   }
 
-  async report(rooms: readonly HallRoom[]): Promise<string> {
-    for (const phase of PHASES) this.rooms.set({ phase }, rooms.filter((room) => room.phase === phase).length);
-    this.clients.set(rooms.reduce((sum, { clientCount }) => sum + clientCount, 0));
+  async report(rooms: Readonly<Record<Phase, number>>, clients: number): Promise<string> {
+    for (const phase of PHASES) this.rooms.set({ phase }, rooms[phase]);
+    this.clients.set(clients);
     // These can be started only once in a process, and never stopped.
     if (!processFigures) {
       processFigures = new Registry();
-      collectDefaultMetrics({ register: processFigures, eventLoopMonitoringPrecision: 500 });
+      collectDefaultMetrics({ register: processFigures });
     }
     return Registry.merge([this.registry, processFigures]).metrics();
   }

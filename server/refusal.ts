@@ -16,3 +16,7 @@ export class Refusal extends Error {
     this.problems = problems;
   }
 }
+
+export function hasCode(error: unknown, code: RefusalCode): error is Refusal {
+  return error instanceof Refusal && error.code === code;
+}

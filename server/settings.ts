@@ -37,7 +37,10 @@ export const SETTINGS = z.strictObject({
   lix: text.optional().describe("a folder with Lix's levels and images"),
   maps: text.optional().describe("a folder with maps of your own"),
   defaultMap: text.default("lixrace/first-steps").describe("the map of a room that names none"),
-  databaseUrl: url(/^postgres(ql)?$/, "postgres://user:password@host/database")
+  // Not every address that Postgres takes is a URL: that of a socket has a user and no host.
+  databaseUrl: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "expected an address like postgres://user:password@host/database")
     .optional()
     .describe("a Postgres database to use instead of SQLite"),
   redisUrl: url(/^rediss?$/, "redis://host:6379")
@@ -53,6 +56,9 @@ export const SETTINGS = z.strictObject({
   adminToken: secret.optional().describe("turns on the admin API and page, which take it as a bearer token"),
   gatewayToken: secret.optional().describe("a Lix gateway that shows it is believed about its players' addresses"),
   lixPort: whole(1, 65535).optional().describe("let Lix's own client connect at this UDP port, usually 22934"),
+  gatewayPort: whole(1, 65535)
+    .optional()
+    .describe("the UDP port of a gateway that runs by itself, for the page to name"),
   groupHours: whole(1, 100_000).default(24).describe("forget a group after this long unused"),
   retentionDays: whole(1, 100_000).optional().describe("remove matches after this many days, except records"),
   logLevel: z.enum(["silent", "error", "warn", "info", "debug"]).default("info").describe("how much to log"),

@@ -20,6 +20,15 @@ const LIST_RETRY_MS = 2000;
 /** Far longer than a server takes to rebuild a room, or a cluster to take one over. */
 const RECOVERY_WAIT_MS = 60_000;
 
+type Join = (sent: SeatOptions) => Promise<Socket>;
+
+/** A room that a client is in, or on its way to. */
+interface Place {
+  /** The code or the room's id that it has asked for. */
+  readonly target?: string;
+  match?: Match;
+}
+
 export interface ClientOptions {
   /** Where the identity and the seat are kept. In a browser, its own storage; in Node, memory. */
   readonly storage?: KeyValueStore;
@@ -37,6 +46,7 @@ export class LixraceClient {
   readonly account: Account;
   private readonly saved: SavedState;
   private readonly joiner: Joiner;
+  private readonly places = new Set<Place>();
 
   /** `url` is the server's address, by `http`, `https`, `ws` or `wss`, with the proxy's path prefix if it has one. */
   constructor(url: string, { storage, anonymous = false, operatorToken, headers = {} }: ClientOptions = {}) {
@@ -58,15 +68,20 @@ export class LixraceClient {
 
   /** Joins an open lobby, on the map if one is named, or else opens one. */
   quickMatch(options: Pick<CreateOptions, "map"> & MatchOptions = {}): Promise<Match> {
-    return this.open(options, (sent) => this.joiner.joinMatch("joinOrCreate", MATCH_ROOM, sent));
+    const secondSeat = this.places.size > 0;
+    return this.open({ secondSeat, ...options }, (sent) => this.joiner.joinMatch("joinOrCreate", MATCH_ROOM, sent));
   }
 
-  /** Joins by a group's code or by a room's id. An identity that has a seat there gets it back. */
+  /** Joins by a group's code or by a room's id. An identity that has a seat there gets it back, unless this client holds it. */
   join(codeOrRoomId: string, options: MatchOptions = {}): Promise<Match> {
     const code = parseGroupCode(codeOrRoomId);
-    return this.open(options, (sent) =>
-      code === undefined ? this.joiner.joinMatch("joinById", codeOrRoomId, sent) : this.joiner.joinGroup(code, sent),
+    const target = code ?? codeOrRoomId;
+    const secondSeat = [...this.places].some((place) =>
+      [place.target, place.match?.seat.code, place.match?.roomId].includes(target),
     );
+    const join: Join = (sent) =>
+      code === undefined ? this.joiner.joinMatch("joinById", target, sent) : this.joiner.joinGroup(code, sent);
+    return this.open({ secondSeat, ...options }, join, target);
   }
 
   /** The seat that this tab held before it was reloaded. */
@@ -126,8 +141,21 @@ export class LixraceClient {
     };
   }
 
+  private async open(given: MatchOptions, join: Join, target?: string): Promise<Match> {
+    const place: Place = { target };
+    this.places.add(place);
+    try {
+      place.match = await this.openPatiently({ ...given, secondSeat: given.secondSeat ?? false }, join);
+    } catch (error) {
+      this.places.delete(place);
+      throw error;
+    }
+    place.match.on("connection", (status) => status === "closed" && this.places.delete(place));
+    return place.match;
+  }
+
   /** Waits for a room that is being rebuilt. After any other refusal, the caller decides by `error.retry`. */
-  private async open(given: MatchOptions, join: (sent: SeatOptions) => Promise<Socket>): Promise<Match> {
+  private async openPatiently(given: MatchOptions, join: Join): Promise<Match> {
     const { simulate: _, ...sent } = given;
     const giveUpAt = performance.now() + RECOVERY_WAIT_MS;
     for (let tries = 1; ; tries++) {

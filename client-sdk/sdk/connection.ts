@@ -101,6 +101,7 @@ export class Connection {
     if (type === "moved" && this.seat) {
       this.seat = { ...this.seat, roomId: (payload as { roomId: string }).roomId, matchId: "" };
       this.saved.keepSeat(this.seat);
+      this.listener.message(type, payload);
       this.reconnect();
       return;
     }

@@ -9,7 +9,7 @@ import { LixraceError } from "./error.js";
 import type { ConnectionStatus, MatchEvents } from "./events.js";
 import type { Joiner, SeatOptions, Socket } from "./joiner.js";
 import { Netcode, type NetcodeStats } from "./netcode.js";
-import type { InputAnswer, RequestAnswer } from "./outbox.js";
+import { type InputAnswer, OpenRequests, type RequestAnswer } from "./outbox.js";
 import type { SavedSeat, SavedState } from "./saved-state.js";
 
 const CHAT_LINES_KEPT = 200;
@@ -42,6 +42,7 @@ export class Match {
   lastResult: MatchResult | undefined;
   readonly stats: MatchStats = { rollbacks: 0, checksums: 0, desyncs: 0, bytesReceived: 0 };
   private readonly events = createNanoEvents<MatchEvents>();
+  private readonly requests = new OpenRequests();
   private readonly link: Connection;
   private readonly simulates: boolean;
   private netcode: Netcode;
@@ -57,6 +58,7 @@ export class Match {
     this.simulates = simulate !== false && options.view !== "thin";
     this.netcode = this.createNetcode();
     this.on("finished", (result) => this.noteResult(result));
+    this.on("rejected", ({ ref = 0, code, message }) => this.requests.answer(ref, { accepted: false, code, message }));
     this.link = new Connection(client.joiner, client.saved, options, {
       state: (state) => this.receiveState(state),
       message: (type, payload) => this.receive(type, payload),
@@ -259,9 +261,11 @@ export class Match {
     this.send("report", { player: sessionId, ...(reason && { reason }) });
   }
 
-  /** Any request of the protocol, for a caller that wants its answer. The promise never rejects. */
-  async request<Type extends keyof Requests>(type: Type, body: Requests[Type]): Promise<RequestAnswer> {
-    return this.send(type, body) ? { accepted: true } : { accepted: false, ...LINK_DOWN };
+  /** Any request of the protocol, with its answer. Once it is accepted, `state` shows it. The promise never rejects. */
+  request<Type extends keyof Requests>(type: Type, body: Requests[Type]): Promise<RequestAnswer> {
+    const { ref, answer } = this.requests.add(type);
+    if (!this.send(type, { ...body, ref })) this.requests.answer(ref, { accepted: false, ...LINK_DOWN });
+    return answer;
   }
 
   /** Drops the socket and comes back, as after a change of network. */
@@ -311,6 +315,9 @@ export class Match {
     if (type === "chat") this.noteChat(payload as ChatLine);
     else if (type === "notice") this.events.emit("notice", (payload as Notices["notice"]).text);
     else if (type === "lastResult") this.noteResult(payload as MatchResult);
+    else if (type === "done") this.requests.answer((payload as Notices["done"]).ref, { accepted: true });
+    // The socket is given up before its `done` can come.
+    else if (type === "moved") this.requests.answerAll({ accepted: true }, "rematch");
     else this.netcode.receive(type, payload);
   }
 
@@ -329,6 +336,7 @@ export class Match {
 
   private receiveStatus(status: ConnectionStatus, error?: LixraceError): void {
     this.closedBy = error;
+    if (status !== "connected") this.requests.answerAll({ accepted: false, ...LINK_DOWN });
     if (status === "reconnecting") this.netcode.disconnected();
     if (status === "closed") this.netcode.abandon("link/closed", "This client is no longer in the room.");
     this.events.emit("connection", status);

@@ -23,6 +23,29 @@ export interface OwnInput {
   settle(answer: InputAnswer): void;
 }
 
+/** The requests that wait for their answers, by `ref`. Unlike inputs, none is sent again after a drop. */
+export class OpenRequests {
+  private readonly waiting = new Map<number, { readonly type: string; settle(answer: RequestAnswer): void }>();
+  private nextRef = 1;
+
+  add(type: string): { readonly ref: number; readonly answer: Promise<RequestAnswer> } {
+    const ref = this.nextRef++;
+    return { ref, answer: new Promise((settle) => this.waiting.set(ref, { type, settle })) };
+  }
+
+  answer(ref: number, answer: RequestAnswer): void {
+    this.waiting.get(ref)?.settle(answer);
+    this.waiting.delete(ref);
+  }
+
+  /** Answers them all, or those of one type. */
+  answerAll(answer: RequestAnswer, type?: string): void {
+    for (const [ref, request] of this.waiting) {
+      if (type === undefined || request.type === type) this.answer(ref, answer);
+    }
+  }
+}
+
 /** A player's own inputs, kept until they are confirmed: only then are they sure to outlast a server's crash. */
 export class Outbox {
   private inputs: OwnInput[] = [];

@@ -12,7 +12,7 @@ import {
   PLAYER_COLORS,
   TICKS_PER_SECOND,
 } from "../../client-sdk/sdk/index.js";
-import { systemClock } from "../match/clock.js";
+import { systemClock } from "../rooms/clock.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
 import { wholeNumber } from "./numbers.js";
 import { startOrExplain } from "./serve.js";

@@ -1,7 +1,7 @@
+import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { RunningServer, ServerOptions } from "../server.js";
 import { flagOf, readSettings, SETTINGS, SettingError, type SettingName, variableOf } from "../settings.js";
-import { freeUnusedCode } from "./engine.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
 
 const NAMES = Object.keys(SETTINGS.shape) as SettingName[];
@@ -35,12 +35,14 @@ export async function startOrExplain(options: () => ServerOptions): Promise<Runn
   }
 }
 
+/** Compose writes an empty variable for one that is not set, and Kubernetes sets `tcp://…` for a service's name. */
+function fromEnvironment(name: SettingName): string | undefined {
+  const value = process.env[variableOf(name)];
+  return value && !/^(tcp|udp):\/\//.test(value) ? value : undefined;
+}
+
 async function serve(flags: Record<string, unknown>): Promise<void> {
-  freeUnusedCode();
-  // An empty variable is one that is not set, as compose files write it.
-  const given = Object.fromEntries(
-    NAMES.map((name) => [name, flags[name] ?? (process.env[variableOf(name)] || undefined)]),
-  );
+  const given = Object.fromEntries(NAMES.map((name) => [name, flags[name] ?? fromEnvironment(name)]));
   const { pino } = await import("pino");
   const logger = pino();
   const server = await startOrExplain(() => {
@@ -48,6 +50,8 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
     logger.level = settings.logLevel;
     return { ...settings, logger };
   });
+  // The image's health check finds the port there, however it was set.
+  if (process.env.LIXRACE_URL_FILE) writeFileSync(process.env.LIXRACE_URL_FILE, server.url);
   logger.info({ url: server.url }, "listening");
   // Standard output is the log's, so the line for a person goes to standard error.
   console.error(`lixrace is running. Open ${given.publicUrl ?? server.url} to play.`);

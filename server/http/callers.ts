@@ -42,8 +42,11 @@ export function networkOf(ip: string): string {
 
 /** The socket's address, or what a trusted proxy or gateway says that it is. */
 export function ipOf(request: Request, { gatewayToken }: Settings): string {
-  const isGateway = showsSecret(request.get("x-lixrace-gateway"), gatewayToken);
-  return (isGateway ? request.get("x-forwarded-for")?.split(",")[0].trim() : undefined) ?? request.ip ?? "";
+  const shown = request.get("x-lixrace-gateway");
+  if (shown === undefined) return request.ip ?? "";
+  if (!showsSecret(shown, gatewayToken))
+    throw new Refusal("operator/invalid", "That is not this server's gateway token.");
+  return request.get("x-forwarded-for")?.split(",")[0].trim() ?? request.ip ?? "";
 }
 
 export function callerOf(request: Request, settings: Settings): Caller {

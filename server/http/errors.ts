@@ -1,6 +1,7 @@
 import type { ErrorRequestHandler, RequestHandler } from "express";
 import type { Logger } from "pino";
 import type { HttpRefusal } from "../../shared/protocol/http.js";
+import { refusedMatchmaking } from "../colyseus/refusals.js";
 import { Refusal } from "../refusal.js";
 
 /** What express and its body parsers put on their errors. */
@@ -23,11 +24,15 @@ export function answerErrors(logger: Logger): ErrorRequestHandler {
       response.destroy();
       return;
     }
-    const { status, code, message, problems } =
-      refusal ?? new Refusal("http/failed", "the server failed; its log says why");
-    const body: HttpRefusal = { code, message, problems };
+    const answer = refusal ?? new Refusal("http/failed", "the server failed; its log says why");
+    const method = /^\/matchmake\/(\w*)/.exec(request.path)?.[1];
+    const { status, body } = method === undefined ? plainAnswer(answer) : refusedMatchmaking(answer, method);
     response.status(status).set("Cache-Control", "no-store").json(body);
   };
+}
+
+function plainAnswer({ status, code, message, problems }: Refusal): { status: number; body: HttpRefusal } {
+  return { status, body: { code, message, problems } };
 }
 
 export function tooLarge(bytesMax: number | undefined): Refusal {

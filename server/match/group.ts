@@ -1,4 +1,4 @@
-import type { ChatLine } from "../../shared/protocol/messages.js";
+import type { ChatLine, Ending, MatchResult } from "../../shared/protocol/messages.js";
 import { tagOf } from "../../shared/protocol/tag.js";
 import {
   type BotLevel,
@@ -10,17 +10,21 @@ import {
 } from "../../shared/race/index.js";
 import { Refusal } from "../refusal.js";
 
-export const PLAYERS_MAX = 50;
-export const SPECTATORS_MAX = 250;
+const PLAYERS_MAX = 50;
+const SPECTATORS_MAX = 250;
 const CHAT_LINES_KEPT = 50;
-const BARRED_KEPT = 200;
+const BARS_KEPT = 200;
+const AWAY_KEPT = 100;
+const FORMER_IDS_KEPT = 4;
 
-/** A person or a bot in a room. Plain JSON, as it goes on to rematches and into the journal. */
+/** A person or a bot in a group. Plain JSON, as it is stored. */
 export interface Member {
   /** The session id. */
-  readonly id: string;
-  readonly name: string;
-  readonly guest?: string;
+  id: string;
+  /** The session ids of the person's other tabs and devices, whose tokens open the seat too. */
+  formerIds?: readonly string[];
+  name: string;
+  readonly playerId?: string;
   readonly bot?: BotLevel;
   color: PlayerColor;
   handicap: Handicap;
@@ -29,66 +33,101 @@ export interface Member {
   waitsForSeat: boolean;
   ready: boolean;
   wins: number;
+  /** In the matches of the present playlist. */
+  evening?: { readonly wins: number; readonly points: number };
+  /** How a player has lost the present match, whatever its standings. Coming back undoes `left`. */
+  forfeit?: "left" | "resigned" | "cut-short";
 }
 
 export interface Newcomer {
   readonly name?: string;
-  readonly guest?: string;
+  readonly playerId?: string;
   readonly color?: PlayerColor;
   readonly handicap?: Handicap;
   readonly spectator?: boolean;
 }
 
+/** Someone whom a host has removed. Without `playerId`, only that one tab is barred. */
+export interface Bar {
+  readonly id: string;
+  readonly playerId?: string;
+  readonly name: string;
+}
+
+export interface Interruption {
+  readonly ending: Exclude<Ending, "played">;
+  /** False after a rival was removed, when the other colors play on. */
+  readonly nukesAll: boolean;
+  readonly ratesNobody: boolean;
+}
+
+/** The people behind one code, as they are stored. A later release must still read this. */
 export interface SavedGroup {
   readonly code: string;
   readonly round: number;
+  /** The session id of whoever has the host's role whenever they are here. */
   readonly host?: string;
   readonly members: readonly Member[];
+  /** Those who have been gone for a while, the latest last. Nobody sees them, and they come back as they were. */
+  readonly away?: readonly Member[];
   readonly chat: readonly ChatLine[];
-  /** Session ids and guest ids of those whom a host has removed. */
-  readonly barred: readonly string[];
+  readonly bars: readonly Bar[];
+  readonly locked?: boolean;
+  /** In an organizer's room, which has no host: the ids of the players for whom the seats are kept. */
+  readonly reserved?: readonly string[];
+  readonly playlist?: { readonly maps: readonly string[]; readonly played: number };
+  /** This round's match, from its countdown on. */
+  readonly match?: { readonly id: string; readonly interruption?: Interruption };
+  readonly lastResult?: MatchResult;
+  /** For everyone who comes in this round. */
+  readonly notice?: string;
 }
 
 export function newGroup(code: string): SavedGroup {
-  return { code, round: 1, members: [], chat: [], barred: [] };
+  return { code, round: 1, members: [], chat: [], bars: [] };
 }
 
-/** The people who share a code for an evening: their colors, their host, their chat and their series. */
+/** An organizer's. Its players come in as if they had been away, each in a color of their own. */
+export function reservedGroup(code: string, players: readonly { id: string; name: string }[]): SavedGroup {
+  const group = new Group({ ...newGroup(code), reserved: players.map(({ id }) => id) });
+  for (const { id, name } of players) group.admit(`reserved-${id}`, { name, playerId: id }, true);
+  for (const member of group.people) group.remove(member);
+  return group.save();
+}
+
+export function playersMaxOf({ solo }: { readonly solo: boolean }): number {
+  return solo ? 1 : PLAYERS_MAX;
+}
+
+export function tagOfMember({ id, playerId }: Pick<Member, "id" | "playerId">): string {
+  return tagOf(playerId ?? id);
+}
+
+/** A group that a room has opened: who is in it, in which seat, and who may come. */
 export class Group {
-  readonly code: string;
-  readonly round: number;
-  host: string | undefined;
   /** In the order of joining. */
   readonly members: Map<string, Member>;
-  chat: readonly ChatLine[];
-  private barred: readonly string[];
+  /** All that is saved besides the members. */
+  facts: Omit<SavedGroup, "members" | "away">;
+  away: Member[];
 
   constructor(
-    saved: SavedGroup,
-    private readonly playersMax: number,
+    { members, away = [], ...facts }: SavedGroup,
+    private readonly playersMax: number = PLAYERS_MAX,
   ) {
-    this.code = saved.code;
-    this.round = saved.round;
-    this.host = saved.host;
-    this.members = new Map(saved.members.map((member) => [member.id, { ...member }]));
-    this.chat = saved.chat;
-    this.barred = saved.barred;
+    this.facts = facts;
+    this.members = new Map(members.map((member) => [member.id, { ...member }]));
+    this.away = away.map((member) => ({ ...member }));
   }
 
+  update(facts: Partial<Group["facts"]>): void {
+    this.facts = { ...this.facts, ...facts };
+  }
+
+  /** Who is ready does not outlast the room. */
   save(): SavedGroup {
-    const { code, round, host, chat, barred } = this;
-    return { code, round, host, chat, barred, members: [...this.members.values()].map((member) => ({ ...member })) };
-  }
-
-  /** The group as the next lobby finds it, with those who stay. */
-  saveForRematch(stays: (member: Member) => boolean): SavedGroup {
-    const saved = this.save();
-    const next = new Group({ ...saved, round: this.round + 1, members: saved.members.filter(stays) }, this.playersMax);
-    next.clearReady();
-    for (const member of next.members.values()) {
-      if (member.waitsForSeat && next.hasFreeSeat) next.seat(member);
-    }
-    return next.save();
+    const saved = (member: Member): Member => ({ ...member, ready: member.bot !== undefined });
+    return { ...this.facts, members: [...this.members.values()].map(saved), away: this.away.map(saved) };
   }
 
   get players(): Member[] {
@@ -99,19 +138,17 @@ export class Group {
     return [...this.members.values()].filter(({ bot }) => bot === undefined);
   }
 
-  get colorCount(): number {
-    return inColorOrder(this.players.map(({ color }) => color)).length;
+  /** With those who are away. */
+  get everyone(): Member[] {
+    return [...this.members.values(), ...this.away];
   }
 
   get hasFreeSeat(): boolean {
     return this.players.length < this.playersMax;
   }
 
-  /** With only bots to play, the host who watches them says when. */
-  get isReady(): boolean {
-    const people = this.players.filter(({ bot }) => bot === undefined);
-    if (people.length > 0) return people.every(({ ready }) => ready);
-    return this.players.length > 0 && this.members.get(this.host ?? "")?.ready === true;
+  get colorCount(): number {
+    return colorCountOf(this.players);
   }
 
   find(id: string): Member {
@@ -120,27 +157,54 @@ export class Group {
     return member;
   }
 
-  isBarred(id: string | undefined): boolean {
-    return id !== undefined && this.barred.includes(id);
+  isBarred({ id, playerId }: Pick<Member, "id" | "playerId">): boolean {
+    return this.facts.bars.some((bar) => bar.id === id || (playerId !== undefined && bar.playerId === playerId));
   }
 
   /** Seats the newcomer if `seating` is open and there is room, and otherwise lets them watch. */
   admit(id: string, newcomer: Newcomer, seating: boolean): Member {
-    const spectator = newcomer.spectator === true || !seating || !this.hasFreeSeat;
-    if (spectator) this.needRoomToWatch();
+    const wantsSeat = newcomer.spectator !== true && this.maySit(newcomer);
     const member: Member = {
       id,
       name: newcomer.name || "Guest",
-      guest: newcomer.guest,
+      playerId: newcomer.playerId,
       color: newcomer.color ?? this.rarestColor(),
       handicap: newcomer.handicap ?? NO_HANDICAP,
-      spectator,
-      waitsForSeat: spectator && newcomer.spectator !== true,
+      spectator: !wantsSeat,
+      waitsForSeat: false,
       ready: false,
       wins: 0,
     };
-    this.members.set(id, member);
+    this.place(member, seating);
     return member;
+  }
+
+  /** Takes back someone who was away, or who is here under another session id. */
+  readmit(member: Member, id: string, seating: boolean): void {
+    if (!this.members.has(member.id)) {
+      this.place(member, seating);
+      this.away = this.away.filter((other) => other !== member);
+    }
+    if (member.id === id) return;
+    if (this.facts.host === member.id) this.update({ host: id });
+    const inOrder = [...this.members.values()];
+    const formerIds = [...(member.formerIds ?? []).filter((former) => former !== id), member.id];
+    Object.assign(member, { id, formerIds: formerIds.slice(-FORMER_IDS_KEPT) });
+    this.members.clear();
+    for (const each of inOrder) this.members.set(each.id, each);
+  }
+
+  /** A person is remembered, unless this was only their second tab. */
+  remove(member: Member): void {
+    this.members.delete(member.id);
+    const twin = this.twinOf(member);
+    if (twin && this.facts.host === member.id) this.update({ host: twin.id });
+    if (member.bot !== undefined || (twin && member.wins === 0)) return;
+    member.ready = false;
+    this.away.push(member);
+    // Passers-by are forgotten first, so that a crowd of them cannot push the players out.
+    const passerBy = this.away.findIndex(({ spectator, wins, id }) => spectator && !wins && id !== this.facts.host);
+    if (this.away.length > AWAY_KEPT) this.away.splice(Math.max(0, passerBy), 1);
   }
 
   addBot(level: BotLevel, color: PlayerColor = this.rarestColor()): void {
@@ -154,6 +218,7 @@ export class Group {
   /** A spectator takes a seat, in a color of their own if theirs has been taken meanwhile. */
   seat(member: Member): void {
     if (!member.spectator) return;
+    if (!this.maySit(member)) throw new Refusal("seat/reserved", "The seats of this room are kept for other players.");
     this.needFreeSeat();
     if (this.players.some(({ color }) => color === member.color)) member.color = this.rarestColor();
     Object.assign(member, { spectator: false, waitsForSeat: false, ready: false });
@@ -165,30 +230,66 @@ export class Group {
     Object.assign(member, { spectator: true, waitsForSeat: false, ready: false });
   }
 
-  bar({ id, guest }: Member): void {
-    this.barred = [...this.barred, id, ...(guest === undefined ? [] : [guest])].slice(-BARRED_KEPT);
+  /** Bars the person, or only this tab if they are here in another too. */
+  bar(member: Member): void {
+    const bar = { id: member.id, name: member.name, playerId: this.twinOf(member) ? undefined : member.playerId };
+    this.update({ bars: [...this.facts.bars, bar].slice(-BARS_KEPT) });
+  }
+
+  unbar(id: string): void {
+    const bars = this.facts.bars.filter((bar) => bar.id !== id && bar.playerId !== id);
+    if (bars.length === this.facts.bars.length) throw new Refusal("player/unknown", "Nobody of that id is barred.");
+    this.update({ bars });
   }
 
   clearReady(): void {
     for (const member of this.people) member.ready = false;
   }
 
-  say({ id, guest, name, color, spectator }: Member, text: string): ChatLine {
-    const line: ChatLine = {
-      tag: tagOf(guest ?? id),
-      id: (this.chat.at(-1)?.id ?? 0) + 1,
-      name,
-      color: spectator ? "" : color,
-      text,
-    };
-    this.chat = [...this.chat, line].slice(-CHAT_LINES_KEPT);
+  say(member: Member, text: string): ChatLine {
+    const { name, playerId, color, spectator } = member;
+    const id = (this.facts.chat.at(-1)?.id ?? 0) + 1;
+    const speaker = { name, tag: tagOfMember(member), ...(playerId !== undefined && { playerId }) };
+    const line: ChatLine = { id, ...speaker, color: spectator ? "" : color, text };
+    this.update({ chat: [...this.facts.chat, line].slice(-CHAT_LINES_KEPT) });
     return line;
   }
 
+  /** Returns whether the group knows that player. */
+  rename(playerId: string, name: string): boolean {
+    const members = this.everyone.filter((member) => member.playerId === playerId);
+    for (const member of members) member.name = name;
+    this.update({ chat: this.facts.chat.map((line) => (line.playerId === playerId ? { ...line, name } : line)) });
+    return members.length > 0;
+  }
+
+  private place(member: Member, seating: boolean): void {
+    const wantsSeat = !member.spectator || member.waitsForSeat;
+    const spectator = !(wantsSeat && seating && this.hasFreeSeat);
+    if (spectator) this.needRoomToWatch();
+    this.members.set(member.id, Object.assign(member, { spectator, waitsForSeat: spectator && wantsSeat }));
+  }
+
+  /** An organizer's room has one seat for each of its players. */
+  private maySit({ playerId }: Pick<Member, "playerId">): boolean {
+    const { reserved } = this.facts;
+    if (!reserved) return true;
+    return reserved.includes(playerId ?? "") && !this.players.some((player) => player.playerId === playerId);
+  }
+
+  private twinOf(member: Member): Member | undefined {
+    if (member.playerId === undefined) return undefined;
+    return this.people.find((other) => other !== member && other.playerId === member.playerId && !this.isBarred(other));
+  }
+
+  /** Of the colors that are equally rare here, one that nobody who is away will come back to. */
   private rarestColor(): PlayerColor {
-    const { players } = this;
-    const sizes = PLAYER_COLORS.map((color) => players.filter((player) => player.color === color).length);
-    return PLAYER_COLORS[sizes.indexOf(Math.min(...sizes))];
+    const weights = new Map<PlayerColor, number>(PLAYER_COLORS.map((color) => [color, 0]));
+    for (const { id, color, spectator, waitsForSeat } of this.everyone) {
+      const weight = this.members.has(id) ? AWAY_KEPT + 1 : 1;
+      if (!spectator || waitsForSeat) weights.set(color, (weights.get(color) ?? 0) + weight);
+    }
+    return [...weights].reduce((rarest, entry) => (entry[1] < rarest[1] ? entry : rarest))[0];
   }
 
   private needFreeSeat(): void {
@@ -200,4 +301,8 @@ export class Group {
       throw new Refusal("room/full", `A room takes at most ${SPECTATORS_MAX} spectators.`);
     }
   }
+}
+
+export function colorCountOf(players: readonly Member[]): number {
+  return inColorOrder(players.map(({ color }) => color)).length;
 }

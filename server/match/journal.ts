@@ -1,35 +1,23 @@
-import type { MapRef } from "../../shared/protocol/http.js";
-import type { RatingChange } from "../../shared/protocol/messages.js";
-import type { Input, Lineup, Standing } from "../../shared/race/index.js";
+import type { Ending, RatingChange } from "../../shared/protocol/messages.js";
+import type { Input, Standing } from "../../shared/race/index.js";
 import type { MapSource } from "../maps/format.js";
-
-/** What is fixed when a countdown begins. Plain JSON. */
-export interface MatchHeader {
-  readonly matchId: string;
-  readonly roomId: string;
-  readonly map: MapRef;
-  readonly lineup: Lineup;
-  /** For each player of the lineup, in its order: the guest id, if the player has one, and whether it is a bot. */
-  readonly entrants: readonly { readonly guest?: string; readonly bot: boolean }[];
-  readonly solo: boolean;
-  /** Stored, and open to whoever has its id, but neither listed nor a record. */
-  readonly private: boolean;
-  /** An operator's load test: journaled and stored like any other, but neither listed nor a record. */
-  readonly loadTest: boolean;
-  /** The room's own notes for a rebuild. The store keeps them while the match runs, and never reads them. */
-  readonly room: unknown;
-}
+import type { MatchHeader } from "./header.js";
 
 export interface JournaledInput extends Input {
   readonly seq?: number;
+  /** By how many ticks it was stamped past the clock's next tick, if it was. */
+  readonly lead?: number;
 }
 
 export interface MatchOutcome {
   readonly finalTick: number;
   readonly solvedTick?: number;
   readonly standings: readonly Standing[];
-  /** Every input that was played, in the order of play. */
-  readonly inputs: readonly Input[];
+  readonly ending: Ending;
+  /** The players, by number, who have lost whatever the standings say. */
+  readonly forfeits: readonly number[];
+  /** Whether it changes ratings. */
+  readonly rated: boolean;
 }
 
 /** An unfinished match that this process has claimed, to rebuild it. */

@@ -1,7 +1,8 @@
 import pTimeout from "p-timeout";
 import type { Logger } from "pino";
 import type { MapSource } from "../maps/format.js";
-import type { Journal, JournaledInput, MatchHeader, MatchLog, SavedMatch } from "../match/journal.js";
+import type { MatchHeader } from "../match/header.js";
+import type { Journal, JournaledInput, MatchLog, SavedMatch } from "../match/journal.js";
 import type { ResultDelivery } from "./delivery.js";
 import { type Failure, failureOf } from "./failure.js";
 import { Health } from "./health.js";

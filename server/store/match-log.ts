@@ -1,6 +1,7 @@
 import type { RatingChange } from "../../shared/protocol/messages.js";
 import type { MapSource } from "../maps/format.js";
-import type { JournaledInput, MatchHeader, MatchLog, MatchOutcome } from "../match/journal.js";
+import type { MatchHeader } from "../match/header.js";
+import type { JournaledInput, MatchLog, MatchOutcome } from "../match/journal.js";
 import { FAULTS } from "./failure.js";
 import type { Health } from "./health.js";
 import { resultOf } from "./result.js";

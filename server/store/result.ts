@@ -1,7 +1,8 @@
 import type { MapRef } from "../../shared/protocol/http.js";
 import type { Ending } from "../../shared/protocol/messages.js";
 import type { Lineup, Standing } from "../../shared/race/index.js";
-import type { MatchHeader, MatchOutcome } from "../match/journal.js";
+import { lineupOf, type MatchHeader, playersOf } from "../match/header.js";
+import type { MatchOutcome } from "../match/journal.js";
 import type { Visibility } from "./sql/database.js";
 
 /** All that is stored of a finished match but its inputs. Plain JSON. */
@@ -27,23 +28,22 @@ export interface NewResult {
 }
 
 export function resultOf(header: MatchHeader, outcome: MatchOutcome, deliver: boolean): NewResult {
-  const { matchId, map, solo, lineup } = header;
-  const { finalTick, solvedTick, standings } = outcome;
-  const visibility = header.loadTest ? "load-test" : header.private ? "private" : "listed";
-  const seats = header.entrants.map(({ guest, bot }) => ({ playerId: guest, bot, forfeited: false }));
+  const { matchId, map, options, rulesVersion, group } = header;
+  const { forfeits, ...rest } = outcome;
   return {
+    ...rest,
     matchId,
     map,
-    visibility,
-    solo,
-    rulesVersion: 1,
-    lineup,
-    seats,
-    finalTick,
-    solvedTick,
-    standings,
-    ending: "played",
-    rated: false,
+    visibility: options.loadTest ? "load-test" : options.private ? "private" : "listed",
+    code: group.code,
+    solo: options.solo,
+    rulesVersion,
+    lineup: lineupOf(header),
+    seats: playersOf(header).map(({ playerId, bot }, player) => ({
+      playerId,
+      bot: bot !== undefined,
+      forfeited: forfeits.includes(player),
+    })),
     deliver,
   };
 }

@@ -89,8 +89,6 @@ export class Store {
   readonly journal: Journal;
   readonly maps: StoredMaps;
   readonly players: Players;
-  /** For rooms.ts, until it calls `players.admit`. */
-  readonly identities: { verify(token: string): Promise<string | undefined> };
   readonly groups: Methods<typeof GROUPS>;
   readonly history: Methods<typeof HISTORY>;
   readonly profiles: Methods<typeof PROFILES>;
@@ -132,7 +130,6 @@ export class Store {
     this.batches = new BatchedJournal(thread, logger, this.delivery, onJournalDelay);
     this.journal = this.batches;
     this.players = new Players(forRooms, tokens, logger, authenticate);
-    this.identities = { verify: async (token) => (await tokens.read(token))?.id };
     this.groups = forRooms.methods(GROUPS);
     this.history = forReaders.methods(HISTORY);
     this.profiles = forReaders.methods(PROFILES);

@@ -1,5 +1,6 @@
 import type { RatingChange } from "../../shared/protocol/messages.js";
-import type { JournaledInput, MatchHeader } from "../match/journal.js";
+import type { MatchHeader } from "../match/header.js";
+import type { JournaledInput } from "../match/journal.js";
 import type { Failure } from "./failure.js";
 import type { NewResult } from "./result.js";
 

@@ -33,6 +33,8 @@ export interface Rejected {
   readonly code: RefusalCode;
   readonly message: string;
   readonly seq?: number;
+  /** That of the request, if it had one. */
+  readonly ref?: number;
 }
 
 export interface MatchResult {
@@ -93,6 +95,8 @@ export interface Snapshot {
   readonly course: Uint8Array;
   /** Every accepted input that `course` has not played yet. */
   readonly inputs: readonly WireInput[];
+  /** If asked for: every input that `course` has played, unless the match has had more than 10,000. */
+  readonly played?: readonly WireInput[];
 }
 
 export interface Pong {
@@ -108,6 +112,8 @@ export interface Notices {
   seat: { readonly token: string; readonly lastSeq?: number };
   accepted: Accepted;
   rejected: Rejected;
+  /** A request with a `ref` has been carried out. */
+  done: { readonly ref: number };
   input: WireInput;
   snapshot: Snapshot;
   view: unknown;

@@ -80,7 +80,7 @@ export const REQUESTS = {
   spectate: z.strictObject({ spectator: z.boolean() }),
   chat: z.strictObject({ text: line(CHAT_LENGTH_MAX).refine((text) => text !== "", "Say something") }),
   ping: z.strictObject({ sent: z.number() }),
-  snapshot: z.strictObject({ desync: z.boolean().optional() }),
+  snapshot: z.strictObject({ desync: z.boolean().optional(), played: z.boolean().optional() }),
   rematch: z.strictObject({ map: MAP_ID.optional() }),
   map: z.strictObject({ map: MAP_ID }),
   addBot: z.strictObject({ level: z.enum(BOT_LEVELS).default("normal"), color: color.optional() }),

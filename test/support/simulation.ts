@@ -1,14 +1,21 @@
 import { createNanoEvents } from "nanoevents";
 import type { NetcodeEvents } from "../../client-sdk/sdk/events.js";
 import { Netcode } from "../../client-sdk/sdk/netcode.js";
+import { inlineBotService } from "../../server/bots/inline.js";
+import { StateWriter } from "../../server/colyseus/state-writer.js";
 import type { LoadedMap } from "../../server/maps/loaded-map.js";
-import type { Outlet } from "../../server/match/audience.js";
-import { ManualClock } from "../../server/match/clock.js";
-import { newGroup } from "../../server/match/group.js";
-import { type Arrival, Match } from "../../server/match/match.js";
-import { Mirror } from "../../server/match/mirror.js";
-import type { MatchServices, MatchTiming, RoomNotes, RoomPlan, RoomRules } from "../../server/match/setup.js";
+import { lineupOf } from "../../server/match/header.js";
+import {
+  type GroupRecord,
+  type Joiner,
+  Match,
+  type MatchServices,
+  newGroup,
+  type RoomOptions,
+  type Transport,
+} from "../../server/match/index.js";
 import { Refusal } from "../../server/refusal.js";
+import { ManualClock } from "../../server/rooms/clock.js";
 import { drawPermutation, SeededRandom } from "../../shared/race/index.js";
 import { MemoryJournal } from "./memory-journal.js";
 
@@ -18,10 +25,11 @@ const FRAME_MS = TICK_MS / 4;
 
 export interface SimulationOptions {
   seed?: number;
-  rules?: Partial<RoomRules>;
-  timing?: Partial<MatchTiming>;
+  rules?: Partial<RoomOptions>;
+  timing?: Partial<MatchServices["timing"]>;
   otherMaps?: LoadedMap[];
-  plan?: RoomPlan;
+  record?: GroupRecord;
+  services?: Partial<MatchServices>;
 }
 
 /** The real match logic and the SDK's real netcode, on a simulated clock, network and disk. */
@@ -30,45 +38,65 @@ export class Simulation {
   readonly journal = new MemoryJournal();
   readonly random: SeededRandom;
   readonly clients: SimulatedClient[] = [];
-  readonly rematches: RoomPlan[] = [];
+  readonly rematches: GroupRecord[] = [];
   readonly services: MatchServices;
   match: Match;
-  mirror = new Mirror();
+  writer = new StateWriter();
   closed: string | undefined;
   patches = 0;
   /** The chance that a frame ends with the journal's writes done. */
   diskSpeed = 1;
+  /** The group, as the store has it. */
+  stored: GroupRecord | undefined;
+  private groupIsChanged = false;
   private frames = 0;
   private isAwake = false;
 
   constructor(
     readonly map: LoadedMap,
-    { seed = 1, rules, timing, otherMaps = [], plan }: SimulationOptions = {},
+    { seed = 1, rules, timing, otherMaps = [], record, services }: SimulationOptions = {},
   ) {
     this.random = new SeededRandom(seed);
+    const loadMap = async (id: string) => {
+      const found = [map, ...otherMaps].find(({ ref }) => ref.id === id);
+      if (!found) throw new Refusal("map/unknown", `No map has the id "${id}".`);
+      return found;
+    };
     this.services = {
       clock: this.clock,
       journal: this.journal,
+      bots: inlineBotService(),
       timing: { countdownTicks: 15, absentTicks: 1800, matchTicksMax: 27_000, idleTicks: 13_500, ...timing },
-      observer: { inputAccepted() {}, rejected() {}, desync() {}, phaseChanged() {} },
+      observer: { inputAccepted() {}, rejected() {}, desync() {}, phaseChanged() {}, person() {} },
+      dateNow: () => this.nowMs,
+      cpuMs: () => 0,
       drawPermutation: (count) => drawPermutation(count, (limit) => this.random.below(limit)),
       drawSeed: () => this.random.below(2 ** 31),
-      loadMap: async (id) => {
-        const found = [map, ...otherMaps].find(({ ref }) => ref.id === id);
-        if (!found) throw new Refusal("map/unknown", `No map has the id "${id}".`);
-        return found;
-      },
-      openRoom: async (next) => `room-${this.rematches.push(JSON.parse(JSON.stringify(next))) + 1}`,
+      loadMap,
+      checkMap: loadMap,
+      openNextRoom: async (next) => `room-${this.rematches.push(JSON.parse(JSON.stringify(next))) + 1}`,
+      report: async () => {},
+      ...services,
     };
-    const allRules = plan?.rules ?? { private: false, solo: false, grace: 3, loadTest: false, creator: "", ...rules };
-    const setup = {
-      matchId: "match",
-      roomId: "room-1",
-      map,
-      rules: allRules,
-      group: plan?.group ?? newGroup("ABCDEF"),
-    };
-    this.match = new Match(setup, this.services, this.outlet);
+    const options = record?.options ?? { private: false, solo: false, grace: 3, loadTest: false, ...rules };
+    const group = record?.group ?? newGroup("ABCDEF");
+    const setup = { matchId: `match-${group.round}`, roomId: "room-1", map, options, group };
+    this.match = new Match(setup, this.services, this.transport);
+  }
+
+  get course() {
+    return this.match.progress!.course;
+  }
+
+  get lineup() {
+    return lineupOf(this.journal.header!);
+  }
+
+  /** As a ping would tell it. */
+  get matchClock() {
+    const { phases } = this.match as unknown as { phases: { readTime(): void; clock: number } };
+    phases.readTime();
+    return phases.clock;
   }
 
   get nowMs() {
@@ -77,16 +105,16 @@ export class Simulation {
 
   /** The synchronized state, as it would be patched now. */
   get state() {
-    this.mirror.update(this.match);
-    return this.mirror.state;
+    this.writer.update(this.match);
+    return this.writer.state;
   }
 
-  join(id: string, arrival: Partial<Arrival> = {}, delayMs: () => number = () => 0) {
-    const client = new SimulatedClient(this, id, { name: id, ...arrival }, delayMs);
+  join(id: string, joiner: Partial<Joiner> = {}, delayMs: () => number = () => 0) {
+    const client = new SimulatedClient(this, id, { name: id, ...joiner }, delayMs);
     // The server may answer at once, so the client is on the list first.
     this.clients.push(client);
     try {
-      client.connect(arrival.returning === true);
+      client.connect(joiner.returning === true);
     } catch (error) {
       this.clients.pop();
       throw error;
@@ -98,12 +126,22 @@ export class Simulation {
     this.frames++;
     this.clock.advance(1 / 4);
     for (const client of this.clients) client.deliverToServer();
-    if (this.random.chance(this.diskSpeed)) this.journal.flush();
-    if (!this.closed && (this.frames % 4 === 0 || this.isAwake)) {
+    if (this.random.chance(this.diskSpeed)) this.writeToDisk();
+    const isDue = this.frames % 4 === 0 && this.match.dueAt <= this.clock.now();
+    if (!this.closed && (isDue || this.isAwake)) {
       this.isAwake = false;
       if (this.match.advance()) this.isAwake = true;
     }
     for (const client of this.clients) client.deliverToClient(this.frames % 8 === 0);
+  }
+
+  /** The server does nothing for a while, and its clients go on. */
+  stall(ticks: number) {
+    for (let frame = 0; frame < ticks * 4; frame++) {
+      this.frames++;
+      this.clock.advance(1 / 4);
+      for (const client of this.clients) client.deliverToClient(this.frames % 8 === 0);
+    }
   }
 
   pass(ticks: number) {
@@ -128,13 +166,21 @@ export class Simulation {
 
   /** Kills the server and starts another on the same journal, if that holds a match. */
   crash() {
-    const saved = this.journal.recover();
-    if (!saved) return;
+    if (!this.journal.header || this.journal.outcome) return;
+    const saved = this.journal.recover()!;
     for (const client of this.clients) client.cut();
-    const notes = saved.header.room as RoomNotes;
-    this.mirror = new Mirror();
-    this.match = new Match({ ...saved.header, ...notes, map: this.map }, this.services, this.outlet);
-    Array.from(this.match.rebuild(saved, notes));
+    const group = this.stored?.group.match ? this.stored.group : saved.header.group;
+    this.writer = new StateWriter();
+    this.match = new Match({ ...saved.header, group, map: this.map }, this.services, this.transport);
+    Array.from(this.match.rebuild(saved));
+  }
+
+  private writeToDisk() {
+    if (this.groupIsChanged && !this.journal.fault) {
+      this.stored = JSON.parse(JSON.stringify(this.match.record));
+      this.groupIsChanged = false;
+    }
+    this.journal.flush();
   }
 
   followedState() {
@@ -149,9 +195,13 @@ export class Simulation {
     };
   }
 
-  private readonly outlet: Outlet = {
+  private readonly transport: Transport = {
     send: (to, type, payload) => {
       for (const client of this.clients) if (to.includes(client.id)) client.queueMessage(type, payload);
+      return 0;
+    },
+    groupChanged: () => {
+      this.groupIsChanged = true;
     },
     publish: () => {
       this.patches++;
@@ -161,7 +211,11 @@ export class Simulation {
     wake: () => {
       this.isAwake = true;
     },
-    disconnect: (id) => this.clients.find((client) => client.id === id)?.cut(),
+    disconnect: (id, why) => {
+      const client = this.clients.find((each) => each.id === id);
+      client?.cut();
+      client?.got("closed").push(why);
+    },
     close: (why) => {
       this.closed = why;
     },
@@ -200,7 +254,7 @@ export class SimulatedClient {
   constructor(
     private readonly simulation: Simulation,
     readonly id: string,
-    private readonly arrival: Partial<Arrival>,
+    private readonly joiner: Partial<Joiner>,
     private readonly delayMs: () => number,
   ) {
     // Each client's own time starts somewhere else.
@@ -208,14 +262,14 @@ export class SimulatedClient {
     this.netcode = new Netcode({
       now: () => simulation.nowMs + offsetMs,
       send: (type, payload) => this.send(type, payload),
-      loadMap: arrival.view === "thin" ? undefined : async () => simulation.match.map.course,
+      loadMap: joiner.view === "thin" ? undefined : async () => simulation.match.map.course,
       events: this.events,
       stats: this.stats,
     });
   }
 
   get isPlayer() {
-    return this.simulation.match.group.members.get(this.id)?.spectator === false;
+    return this.simulation.match.status.members.find(({ id }) => id === this.id)?.spectator === false;
   }
 
   got(type: string) {
@@ -229,7 +283,9 @@ export class SimulatedClient {
     this.heldBack = heldBack;
     this.connected = true;
     try {
-      simulation.match.join(this.id, { token: `token of ${this.id}`, view: "replica", ...this.arrival, returning });
+      const { id: sessionId, joiner } = this;
+      const name = returning ? undefined : joiner.name;
+      simulation.match.join({ sessionId, token: `token of ${sessionId}`, view: "replica", ...joiner, name, returning });
     } catch (error) {
       this.connected = false;
       throw error;
@@ -272,7 +328,7 @@ export class SimulatedClient {
     if (!this.connected) return;
     const arrive = () => {
       this.got(type).push(payload);
-      if (type !== "chat" && type !== "moved") this.netcode.receive(type, payload);
+      if (!["chat", "moved", "notice", "lastResult", "done"].includes(type)) this.netcode.receive(type, payload);
     };
     if (this.heldBack) this.heldBack.push(arrive);
     else this.down.push(this.simulation.nowMs + this.delayMs(), arrive);

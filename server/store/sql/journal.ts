@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { byOrderOfPlay } from "../../../shared/race/index.js";
-import type { MatchHeader } from "../../match/journal.js";
+import type { MatchHeader } from "../../match/header.js";
 import { failureOf } from "../failure.js";
 import { FIRST_EPOCH, type MatchWrite, type WriteAnswer } from "../writes.js";
 import { type Database, inTransaction, type Session } from "./database.js";

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import type { JournaledInput, MatchHeader } from "../../match/journal.js";
+import { type MatchHeader, readHeader } from "../../match/header.js";
+import type { JournaledInput } from "../../match/journal.js";
 import { isKey } from "../keys.js";
 import { type ClaimedMatch, LEASE_MS, type MatchWrite } from "../writes.js";
 import { readRow } from "./damage.js";
@@ -103,7 +104,7 @@ export function claim(session: Session, matchIds: readonly string[]): Promise<Cl
 }
 
 function headerOf(matchId: string, json: string): MatchHeader | undefined {
-  const header: MatchHeader = JSON.parse(json);
+  const header = readHeader(json);
   return header.matchId === matchId && typeof header.map.hash === "string" ? header : undefined;
 }
 

@@ -57,7 +57,7 @@ describe.each(KINDS)("the netcode in a $kind match", ({ map: id, randomAction })
   test("takes back an input that the server refuses", async () => {
     const { room, clients } = await matchWithDelay(100);
     const [ann] = clients;
-    for (let count = 0; count < 100; count++) void ann.netcode.submit(randomAction(room.random));
+    for (let count = 0; count < 100; count++) ann.send("nuke", { tick: "never" });
     const answer = ann.netcode.submit(NUKE);
     room.pass(1);
     expect(ann.netcode.predict()!.race.hasNuked(0)).toBe(true);
@@ -92,8 +92,8 @@ describe.each(KINDS)("the netcode in a $kind match", ({ map: id, randomAction })
       ann.netcode.predict();
       if (room.random.chance(0.02)) void ann.netcode.submit(randomAction(room.random));
     }
-    const course = map.course.start(room.journal.header!.lineup);
-    const schedule = new InputSchedule(room.journal.outcome!.inputs);
+    const course = map.course.start(room.lineup);
+    const schedule = new InputSchedule(room.journal.played);
     const played = [];
     while (!course.isOver) played.push(...course.step(schedule.at(course.race.tick + 1)));
     expect(fired).toEqual(played.filter(({ type }) => (types as readonly string[]).includes(type)));

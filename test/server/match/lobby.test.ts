@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import type { LoadedMap } from "../../../server/maps/loaded-map.js";
+import { tagOf } from "../../../shared/protocol/tag.js";
 import { loadBundled } from "../../support/kinds.js";
 import { Simulation, type SimulationOptions } from "../../support/simulation.js";
 
@@ -34,15 +35,15 @@ describe("starting", () => {
     expect([...room.state.teams.keys()]).toEqual(["red", "blue"]);
   });
 
-  test.each(["leaves", "is moved to the spectators", "is removed", "stays dropped for 20 s"])(
+  test.each(["leaves", "is moved to the spectators", "is removed", "stays dropped for 5 s"])(
     "happens when the last unready player %s",
     (how) => {
       const { room, clients } = lobbyOf("ann bo cy");
       const [ann, bo, cy] = clients;
       for (const client of [ann, bo]) client.tell("ready", { ready: true });
-      if (how === "stays dropped for 20 s") {
+      if (how === "stays dropped for 5 s") {
         cy.drop();
-        room.pass(298);
+        room.pass(73);
       }
       expect(room.match.phase).toBe("lobby");
       if (how === "leaves") cy.drop(true);
@@ -50,7 +51,7 @@ describe("starting", () => {
       if (how === "is removed") ann.tell("kick", { player: "cy" });
       room.pass(3);
       expect(room.match.phase).toBe("countdown");
-      expect(room.journal.header?.lineup.players.map(({ name }) => name)).toEqual(["ann", "bo"]);
+      expect(room.lineup.players.map(({ name }) => name)).toEqual(["ann", "bo"]);
     },
   );
 
@@ -62,7 +63,7 @@ describe("starting", () => {
     expect(room.match.phase).toBe("lobby");
     clients[0].tell("ready", { ready: true });
     room.passUntil(() => room.match.phase === "finished");
-    expect(room.match.run?.result?.standings[0].points).toBeGreaterThan(0);
+    expect(room.match.status.group.lastResult?.standings[0].points).toBeGreaterThan(0);
   });
 
   test("a time trial seats one player, and takes no nuke before tick 61", async () => {
@@ -101,7 +102,7 @@ describe("the terms of a match", () => {
     clients[1].tell("handicap", { score: "1/2" });
     expect(room.state.players.get("bo")?.handicap.score).toBe("1/2");
     await room.start();
-    expect(room.match.run?.play.course.race.setup.teams.map(({ handicap }) => handicap.score)).toEqual([
+    expect(room.course.race.setup.teams.map(({ handicap }) => handicap.score)).toEqual([
       [3, 4],
       [1, 1],
     ]);
@@ -137,7 +138,7 @@ describe("the host", () => {
     expect(lobbyOf("ann bo").clients[1].tell(type, body)).toBe("seat/not-host");
   });
 
-  test("keeps the role through a short drop, and passes it on after a long one", () => {
+  test("keeps the role through a short drop, lends it during a long one, and has it back then", () => {
     const { room, clients } = lobbyOf("ann bo");
     clients[0].drop();
     room.pass(100);
@@ -147,7 +148,13 @@ describe("the host", () => {
     clients[0].drop();
     room.pass(301);
     expect([column(room, "name"), column(room, "host")]).toEqual([["bo"], [true]]);
-    expect(() => clients[0].connect()).toThrow("has been freed");
+    clients[0].connect();
+    room.pass(1);
+    expect([column(room, "name"), column(room, "host")]).toEqual([
+      ["bo", "ann"],
+      [false, true],
+    ]);
+    expect(clients[1].got("notice").map(({ text }) => text)).toEqual(["bo is the host now.", "ann is the host now."]);
   });
 
   test("loses the role by keeping a ready player waiting for two minutes without a word", () => {
@@ -165,11 +172,11 @@ describe("the host", () => {
   test("removes a player for good", () => {
     const room = new Simulation(firstSteps);
     const ann = room.join("ann");
-    const bo = room.join("bo", { guest: "guest of bo" });
+    const bo = room.join("bo", { playerId: "guest of bo" });
     room.frame();
     ann.tell("kick", { player: "bo" });
     expect(() => bo.connect()).toThrow("has removed you");
-    expect(() => room.join("bo again", { guest: "guest of bo" })).toThrow("has removed you");
+    expect(() => room.join("bo again", { playerId: "guest of bo" })).toThrow("has removed you");
   });
 });
 
@@ -193,7 +200,7 @@ describe("an evening", () => {
     expect(ann.got("moved")).toEqual([{ roomId: "room-2" }]);
 
     const [plan] = room.rematches;
-    const next = new Simulation(sixWays, { plan });
+    const next = new Simulation(sixWays, { record: plan });
     const back = next.join("ann", { returning: true });
     next.frame();
     expect([plan.mapId, next.state.code, next.state.round]).toEqual(["lixrace/six-ways", "ABCDEF", 2]);
@@ -204,7 +211,7 @@ describe("an evening", () => {
       late: { spectator: false },
     });
     expect(next.state.players.has("bo")).toBe(false);
-    expect(back.got("chat")).toEqual([{ id: 1, name: "bo", color: "orange", text: "good luck <b>" }]);
+    expect(back.got("chat")).toEqual([{ id: 1, name: "bo", tag: tagOf("bo"), color: "orange", text: "good luck <b>" }]);
   });
 
   test("an empty lobby closes, and so does one in which nothing happens", () => {

@@ -29,6 +29,29 @@ function comeBack(client: SimulatedClient) {
   }
 }
 
+function crash(room: Simulation) {
+  const [confirmed, lostBefore] = [room.state.tick, room.journal.lost.length];
+  room.crash();
+  expect(room.journal.lost.slice(lostBefore).filter(({ tick }) => tick <= confirmed)).toEqual([]);
+}
+
+function playerOf({ lineup }: Simulation, client: SimulatedClient) {
+  return lineup.players.findIndex(({ name }) => name === client.id);
+}
+
+/** An acceptance is provisional: a crash can take it back, and then the client sends that input again. */
+function expectEachPlayedOnce(room: Simulation, client: SimulatedClient) {
+  const { played, lost, outcome } = room.journal;
+  const own = (inputs: typeof played) => inputs.filter(({ player }) => player === playerOf(room, client));
+  const seqs = own(played).flatMap(({ seq }) => seq ?? []);
+  expect(seqs).toHaveLength(new Set(seqs).size);
+  for (const { seq, tick } of client.got("accepted")) {
+    const isThis = (input: (typeof played)[number]) => input.seq === seq && input.tick === tick;
+    if (seq === undefined || tick > outcome!.finalTick || own(lost).some(isThis)) continue;
+    expect(own(played).filter(isThis)).toHaveLength(1);
+  }
+}
+
 async function playChaoticMatch(seed: number) {
   const { randomAction } = KINDS[seed % KINDS.length];
   const map = maps[seed % KINDS.length];
@@ -39,8 +62,8 @@ async function playChaoticMatch(seed: number) {
   room.diskSpeed = random.pick([1, 0.5, 0.1]);
   const join = () => {
     const [delayMs, jitterMs] = [random.pick([0, 30, 125, 400]), random.pick([0, 25, 100])];
-    const arrival = { color: random.pick(PLAYER_COLORS), view: random.chance(0.1) ? "thin" : "replica" } as const;
-    return room.join(`client ${room.clients.length}`, arrival, () => delayMs + random.below(jitterMs));
+    const wishes = { color: random.pick(PLAYER_COLORS), view: random.chance(0.1) ? "thin" : "replica" } as const;
+    return room.join(`client ${room.clients.length}`, wishes, () => delayMs + random.below(jitterMs));
   };
   const host = room.join("host", { color: "red" });
   for (let count = random.below(3); count > 0; count--) join();
@@ -61,7 +84,8 @@ async function playChaoticMatch(seed: number) {
     } else if (random.chance(0.02)) sendGarbage(client, random);
     else if (random.chance(0.004)) client.drop(random.chance(0.2));
     else if (random.chance(0.002)) join();
-    else if (random.chance(0.0005) && !journal.fault) room.crash();
+    else if (random.chance(0.0005) && !journal.fault) crash(room);
+    else if (random.chance(0.001)) room.stall(random.pick([2, 14, 40]));
     if (random.chance(journal.fault ? 0.05 : 0.0005)) journal.fault = journal.fault ? undefined : "The disk is full.";
     if (frame % 16 === 0) await Promise.resolve();
     if (frame > 40_000) throw new Error(`the match is stuck in ${room.match.phase}`);
@@ -70,24 +94,26 @@ async function playChaoticMatch(seed: number) {
   room.pass(30);
   await new Promise((resolve) => setImmediate(resolve));
 
-  const { finalTick, standings: stored, inputs } = journal.outcome!;
-  const replayed = playThroughReplayFile(map, { lineup: journal.header!.lineup, inputs });
-  const checksum = room.match.run!.play.course.checksum();
+  const { finalTick, standings: stored } = journal.outcome!;
+  const inputs = journal.played;
+  const replayed = playThroughReplayFile(map, { lineup: room.lineup, inputs });
+  const checksum = room.course.checksum();
   expect([journal.resultsStored, replayed.race.tick, standings(replayed.race)]).toEqual([1, finalTick, stored]);
   expect(replayed.checksum()).toBe(checksum);
   for (const client of room.clients.filter(({ connected }) => connected)) {
     const { netcode, stats } = client;
     expect([netcode.result?.finalTick, netcode.result?.standings, stats.desyncs]).toEqual([finalTick, stored, 0]);
     if (client.got("view").length === 0) expect(netcode.confirmed?.checksum()).toBe(checksum);
-    const player = room.match.run!.playerOf(client.id);
+    const player = playerOf(room, client);
     const played = inputs.filter((input) => input.player === player && input.action.type !== "nuke");
     expect(played.length).toBeLessThanOrEqual(given.filter((input) => input.client === client).length);
   }
+  for (const client of room.clients) expectEachPlayedOnce(room, client);
   return stored.some(({ points }) => points > 0);
 }
 
 test.each(Array.from({ length: MATCHES / BATCH }, (_, batch) => batch * BATCH))(
-  "with random joins, drops, delays, crashes and bad messages, a hundred matches from seed %i end as their replays and replicas do",
+  "with random joins, drops, delays, crashes, stalls, storage faults and bad messages, a hundred matches from seed %i end as their replays and replicas do",
   async (firstSeed) => {
     let scored = 0;
     for (let seed = firstSeed; seed < firstSeed + BATCH; seed++) {

@@ -1,5 +1,6 @@
 import { pino } from "pino";
 import { expect, test } from "vitest";
+import { lineupOf } from "../../../server/match/header.js";
 import { DatabaseFailure, FAULTS } from "../../../server/store/failure.js";
 import { BatchedJournal } from "../../../server/store/journal.js";
 import { DatabaseThread } from "../../../server/store/thread.js";
@@ -29,7 +30,7 @@ describeOnBoth("the journal", (newSite) => {
       [AWKWARD_TEXT]: Uint8Array.of(0, 255),
       "empty.png": Uint8Array.of(),
     });
-    const { header, log } = begin(first, { map, name: AWKWARD_TEXT, room: { note: AWKWARD_TEXT } });
+    const { header, log } = begin(first, { map, name: AWKWARD_TEXT });
     const heard: number[] = [];
     log.onProgress = () => heard.push(log.durableInputs);
     const inputs = [input(9), { ...input(5), action: { type: AWKWARD_TEXT } }, input(7)];
@@ -62,7 +63,7 @@ describeOnBoth("the journal", (newSite) => {
     const played = [inputs[1], inputs[2], inputs[0]].map(({ seq: _, ...rest }) => rest);
     expect(await detailsOf(first, header.matchId)).toMatchObject({
       map: map.ref,
-      lineup: header.lineup,
+      lineup: lineupOf(header),
       inputs: played,
     });
     expect(await first.hasUnfinishedRoom(header.roomId)).toBe(false);
@@ -139,7 +140,7 @@ describeOnBoth("the journal", (newSite) => {
     const store = await site.open();
     await site.run("create unique index no_twins on recordings (recording)");
     const [twin, bad, good] = [begin(store), begin(store), begin(store)];
-    const notJson = begin(store, { room: 1n });
+    const notJson = begin(store, { grace: 3n });
     good.log.onProgress = () => {
       throw new Error("a fault in the room");
     };

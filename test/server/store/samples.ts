@@ -1,8 +1,10 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { MapSource } from "../../../server/maps/format.js";
-import type { JournaledInput, MatchHeader, MatchOutcome } from "../../../server/match/journal.js";
+import type { Member } from "../../../server/match/group.js";
+import type { MatchHeader, RoomOptions } from "../../../server/match/header.js";
+import type { JournaledInput, MatchOutcome } from "../../../server/match/journal.js";
 import type { Store } from "../../../server/store/store.js";
-import { type Handicap, NO_HANDICAP } from "../../../shared/race/index.js";
+import { type Handicap, NO_HANDICAP, PLAYER_COLORS } from "../../../shared/race/index.js";
 
 export const AWKWARD_TEXT = "a\0b \ud800 '); drop table matches; -- \"\\u0000\r\n🏁";
 
@@ -12,31 +14,45 @@ export function sampleMap(id = "local/hill", file = `map ${id}`, tiles: Record<s
   return { ref: { id, title: "Hill", author: "Anna", kind: "lix", hash }, source };
 }
 
-export interface MatchOptions extends Partial<Omit<MatchHeader, "map">> {
+export interface MatchOptions extends Partial<RoomOptions> {
+  matchId?: string;
+  code?: string;
   map?: ReturnType<typeof sampleMap>;
+  /** By default one, who is described by `name`, `playerId` and `handicap`. */
+  players?: Partial<Member>[];
   name?: string;
-  guest?: string;
+  playerId?: string;
   handicap?: Handicap;
 }
 
 export function sampleHeader({
+  matchId = randomUUID(),
+  code = "ABCDEF",
   map = sampleMap(),
   name = "Red",
-  guest,
-  handicap,
-  ...rest
+  playerId,
+  handicap = NO_HANDICAP,
+  players = [{ name, playerId, handicap }],
+  ...options
 }: MatchOptions = {}): MatchHeader {
+  const seated = { handicap: NO_HANDICAP, spectator: false, waitsForSeat: false, ready: true, wins: 0 };
+  const members = players.map((player, n) => ({
+    id: `session${n}`,
+    name,
+    color: PLAYER_COLORS[n],
+    ...seated,
+    ...player,
+  }));
   return {
-    matchId: randomUUID(),
+    version: 2,
+    rulesVersion: 1,
+    matchId,
     roomId: randomUUID(),
     map: map.ref,
-    lineup: { players: [{ number: 0, name, color: "red", handicap: handicap ?? NO_HANDICAP }], permutation: [0] },
-    entrants: [{ guest, bot: false }],
-    solo: false,
-    private: false,
-    loadTest: false,
-    room: { grace: 3 },
-    ...rest,
+    options: { solo: false, private: false, loadTest: false, grace: 3, ...options },
+    group: { code, round: 1, members, chat: [], bars: [] },
+    permutation: [...new Set(members.map(({ color }) => color))].map((_, position) => position),
+    seed: 1,
   };
 }
 
@@ -46,7 +62,7 @@ export function input(tick: number): JournaledInput {
 
 export function outcome(solvedTick?: number): MatchOutcome {
   const standings = [{ color: "red" as const, points: 1, score: 1, rank: 1 }];
-  return { finalTick: 900, solvedTick, standings, inputs: [{ tick: 70, player: 0, action: { type: "nuke" } }] };
+  return { finalTick: 900, solvedTick, standings, ending: "played", forfeits: [], rated: false };
 }
 
 export function begin(store: Store, options: MatchOptions = {}) {

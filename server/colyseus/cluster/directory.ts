@@ -1,0 +1,173 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import { Refusal } from "../../refusal.js";
+import { type Directory, type Listing, MemoryDirectory } from "../../rooms/directory.js";
+import type { RedisLink } from "./link.js";
+
+/** The lock of a process that has died or stalled is free after this. */
+const LOCK_MS = 5000;
+const LOCK_WAIT_MS = 2 * LOCK_MS;
+const LOCK_RETRY_MS = 10;
+/** A shorter list costs no more to read again than to keep. */
+const KEPT_LIST_LENGTH_MIN = 10;
+const KEPT_LISTS_MAX = 64;
+
+/** The listings are one hash. Each key is a sorted set of room ids, with a version that any change to them renews. */
+const SET_LISTING = `
+  local time = redis.call("TIME")
+  local now = time[1] .. string.format("%06d", time[2])
+  local function keysOf(text)
+    if not text then return {} end
+    local listing = cjson.decode(text)
+    local keys = { ["process:" .. listing.processId] = true }
+    for _, key in ipairs(listing.keys) do keys[key] = true end
+    return keys
+  end
+  local function setListing(roomId, oldKeys, text)
+    if text then redis.call("HSET", "lixrace:rooms", roomId, text) else redis.call("HDEL", "lixrace:rooms", roomId) end
+    local keys = keysOf(text)
+    for key in pairs(keys) do
+      if not oldKeys[key] then redis.call("ZADD", "lixrace:rooms:" .. key, now, roomId) end
+      redis.call("HSET", "lixrace:versions", key, now)
+    end
+    for key in pairs(oldKeys) do
+      if not keys[key] then
+        redis.call("ZREM", "lixrace:rooms:" .. key, roomId)
+        if redis.call("EXISTS", "lixrace:rooms:" .. key) == 0 then redis.call("HDEL", "lixrace:versions", key)
+        else redis.call("HSET", "lixrace:versions", key, now) end
+      end
+    end
+  end`;
+
+const SCRIPTS = {
+  // Whoever has a listing is among the processes, so that it is swept if its process dies before the next beat.
+  write: `${SET_LISTING}
+    local processId, roomId, text, takesOver = unpack(ARGV)
+    local oldKeys = keysOf(redis.call("HGET", "lixrace:rooms", roomId))
+    if next(oldKeys) and not oldKeys["process:" .. processId] and takesOver ~= "true" then return end
+    if text ~= "" then redis.call("HSETNX", "lixrace:processes", processId, '{"count":0}') end
+    setListing(roomId, oldKeys, text ~= "" and text)`,
+  sweep: `${SET_LISTING}
+    local processId, beat = unpack(ARGV)
+    if beat ~= "" and redis.call("HGET", "lixrace:processes", processId) ~= beat then return 0 end
+    for _, roomId in ipairs(redis.call("ZRANGE", "lixrace:rooms:process:" .. processId, 0, -1)) do
+      setListing(roomId, keysOf(redis.call("HGET", "lixrace:rooms", roomId)), false)
+    end
+    return redis.call("HDEL", "lixrace:processes", processId)`,
+  find: `
+    local key, limit, knownVersion = unpack(ARGV)
+    local version = redis.call("HGET", "lixrace:versions", key)
+    if version == knownVersion then return false end
+    local roomIds = redis.call("ZRANGE", "lixrace:rooms:" .. key, 0, limit - 1)
+    if #roomIds == 0 then return { "", {} } end
+    return { version, redis.call("HMGET", "lixrace:rooms", unpack(roomIds)) }`,
+  beat: `
+    local before = redis.call("HGET", "lixrace:processes", ARGV[1])
+    redis.call("HSET", "lixrace:processes", ARGV[1], ARGV[2])
+    return { before, redis.call("HGETALL", "lixrace:processes") }`,
+  unlock: `if redis.call("GET", ARGV[1]) == ARGV[2] then redis.call("DEL", ARGV[1]) end`,
+};
+
+interface Write {
+  /** Empty for a removal. */
+  readonly text: string;
+  readonly takesOver: boolean;
+  hasFailed?: boolean;
+}
+
+/** All that a cluster keeps in Redis: the listings, and the latest beat of each process. None of it needs to last. */
+export class RedisDirectory implements Directory {
+  private readonly scripts: Record<keyof typeof SCRIPTS, ReturnType<RedisLink["script"]>>;
+  /** By room: the latest write, until Redis has confirmed it. */
+  private readonly unconfirmed = new Map<string, Write>();
+  private readonly lists = new LRUCache<string, { version: string; listings: Listing[] }>({ max: KEPT_LISTS_MAX });
+  /** Only one of this process's works asks Redis for a lock at a time. */
+  private readonly local = new MemoryDirectory();
+
+  constructor(
+    private readonly link: RedisLink,
+    private readonly processId: string,
+  ) {
+    const defined = Object.entries(SCRIPTS).map(([name, lua]) => [name, link.script(name, lua)]);
+    this.scripts = Object.fromEntries(defined);
+  }
+
+  put(listing: Listing, takesOver: boolean = false): Promise<void> {
+    const { roomId } = listing.entry;
+    const stillTakesOver = this.unconfirmed.get(roomId)?.takesOver ?? false;
+    return this.write(roomId, { text: JSON.stringify(listing), takesOver: takesOver || stillTakesOver });
+  }
+
+  remove(roomId: string): Promise<void> {
+    return this.write(roomId, { text: "", takesOver: false });
+  }
+
+  async get(roomId: string): Promise<Listing | undefined> {
+    const text = await this.link.run((redis) => redis.hget("lixrace:rooms", roomId));
+    return text === null ? undefined : JSON.parse(text);
+  }
+
+  async find(key: string, limit: number): Promise<Listing[]> {
+    if (limit <= 0) return [];
+    const name = `${limit} ${key}`;
+    const kept = this.lists.get(name);
+    const news = (await this.scripts.find(key, limit, kept?.version ?? "")) as [string, string[]] | null;
+    if (news === null) return [...(kept?.listings ?? [])];
+    const [version, texts] = news;
+    const listings: Listing[] = texts.map((text) => JSON.parse(text));
+    if (listings.length >= KEPT_LIST_LENGTH_MIN) this.lists.set(name, { version, listings: [...listings] });
+    return listings;
+  }
+
+  count(key: string): Promise<number> {
+    return this.link.run((redis) => redis.zcard(`lixrace:rooms:${key}`));
+  }
+
+  exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
+    const [lock, holder] = [`lixrace:lock:${name}`, randomUUID()];
+    return this.local.exclusively(name, async () => {
+      const giveUpAt = performance.now() + LOCK_WAIT_MS;
+      while (!(await this.link.run((redis) => redis.set(lock, holder, "PX", LOCK_MS, "NX")))) {
+        if (performance.now() > giveUpAt) throw new Refusal("room/unavailable");
+        await sleep(LOCK_RETRY_MS);
+      }
+      try {
+        return await work();
+      } finally {
+        // If this fails, the lock expires.
+        this.scripts.unlock(lock, holder).catch(() => {});
+      }
+    });
+  }
+
+  /** Stores this process's beat. Gives the one that it replaced, and the others' by their process ids. */
+  async exchangeBeats(own: string): Promise<{ before: string | null; others: Map<string, string> }> {
+    const [before, fields] = (await this.scripts.beat(this.processId, own)) as [string | null, string[]];
+    const others = new Map<string, string>();
+    for (let index = 0; index < fields.length; index += 2) others.set(fields[index], fields[index + 1]);
+    others.delete(this.processId);
+    return { before, others };
+  }
+
+  /** Removes a process with its listings, unless it has had a beat since `lastBeat`. Says whether it did. */
+  async sweep(processId: string, lastBeat: string = ""): Promise<boolean> {
+    return (await this.scripts.sweep(processId, lastBeat)) === 1;
+  }
+
+  async repeatFailedWrites(): Promise<void> {
+    const failed = [...this.unconfirmed].filter(([, { hasFailed }]) => hasFailed);
+    await Promise.all(failed.map(([roomId, write]) => this.write(roomId, write)));
+  }
+
+  private async write(roomId: string, write: Write): Promise<void> {
+    this.unconfirmed.set(roomId, write);
+    try {
+      await this.scripts.write(this.processId, roomId, write.text, `${write.takesOver}`);
+    } catch (error) {
+      write.hasFailed = true;
+      throw error;
+    }
+    if (this.unconfirmed.get(roomId) === write) this.unconfirmed.delete(roomId);
+  }
+}
