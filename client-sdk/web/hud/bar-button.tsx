@@ -31,7 +31,16 @@ export function BarButton({ label, icon, cap, pressed, disabled, iconOnly, onUse
     >
       {icon}
       {!iconOnly && <span>{label}</span>}
-      {!iconOnly && cap && <kbd>{cap}</kbd>}
+      {!iconOnly && cap && <kbd data-cap={cap} />}
+    </button>
+  );
+}
+
+/** A button in a line over the course. */
+export function NoteButton({ label, onUse }: Pick<BarButtonProps, "label" | "onUse">): JSX.Element {
+  return (
+    <button type="button" class="button small" onMouseDown={keepFocus} onClick={onUse}>
+      {label}
     </button>
   );
 }

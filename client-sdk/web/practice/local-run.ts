@@ -45,8 +45,14 @@ export class LocalRun extends TimelinePlayer {
     const last = this.timeline.inputs.findLast((input) => input.player === player && input.tick <= this.timeline.tick);
     if (!last) return;
     this.seek(last.tick - 1);
-    this.timeline.takeBack(player);
+    this.takeBack(player);
     this.setPaused(true);
+  }
+
+  /** Takes back the player's moves after this tick. */
+  takeBack(player: number): void {
+    this.timeline.takeBack(player);
+    this.seek(this.timeline.tick);
   }
 
   /** Plays on by these moves, in place of the player's own later ones. */

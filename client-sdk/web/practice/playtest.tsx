@@ -1,5 +1,5 @@
 import { useStore } from "@nanostores/preact";
-import { RefreshCw, X } from "lucide-preact";
+import { Lightbulb, RefreshCw, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { type CourseMap, type MapDetails, PLAYER_COLORS, type PlayerColor, standings } from "../../sdk/index.js";
@@ -24,6 +24,7 @@ import { LonePage } from "../ui/page.js";
 import { PlaybackBar, usePlayback } from "../watch/playback-bar.js";
 import { Report } from "../watch/report.js";
 import { counted, titleOf } from "../words.js";
+import { AdviceNote, useAdviser } from "./advice.js";
 import { LocalRun } from "./local-run.js";
 
 const COLOR_COUNTS = PLAYER_COLORS.map(
@@ -80,7 +81,13 @@ function Run({ version, error, onReload }: RunProps): JSX.Element {
   const run = useMemo(() => new LocalRun(version.map, colors), [version, colorCount]);
   usePlayback(run);
   const nextColor = (): void => choose((player + 1) % colorCount);
-  const cap = useScreenKeys(kindOf(details), { restart: onReload, nextColor, undo: () => run.undo(player) });
+  const adviser = useAdviser(run, player);
+  const cap = useScreenKeys(kindOf(details), {
+    restart: onReload,
+    nextColor,
+    hint: adviser.playWholeRun,
+    undo: () => run.undo(player),
+  });
   useHotkeys(Object.fromEntries(colors.map((_, index) => [`Digit${index + 1}`, () => choose(index)])));
 
   const { course } = run.timeline;
@@ -105,10 +112,11 @@ function Run({ version, error, onReload }: RunProps): JSX.Element {
   );
   const deck = (
     <>
-      <PlaybackBar playback={run} onRewind={() => run.timeline.takeBack(player)} />
+      <PlaybackBar playback={run} onRewind={() => run.takeBack(player)} />
       {colorCount > 1 && (
         <BarButton label="Next color" cap={cap("nextColor")} icon={<Mark color={color} />} onUse={nextColor} />
       )}
+      <BarButton label="Solver's run" cap={cap("hint")} icon={<Lightbulb />} onUse={adviser.playWholeRun} />
       <span class="gauge position">tick {race.tick}</span>
       <bdi class="deck-title grow">{title}</bdi>
     </>
@@ -125,6 +133,7 @@ function Run({ version, error, onReload }: RunProps): JSX.Element {
         events={run.onEvent}
       >
         <div class="notes" data-overlay>
+          <AdviceNote adviser={adviser} map={details} />
           {course.isOver && <h2 class="verdict">{verdictOf(outcome, race.setup.lineup.players, colorCount === 1)}</h2>}
           <VersionNotes version={version} error={error} />
         </div>

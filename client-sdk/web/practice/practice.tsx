@@ -1,13 +1,14 @@
-import { Film, RotateCcw, Timer, Undo2, X } from "lucide-preact";
+import { Film, Lightbulb, RotateCcw, Timer, Undo2, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { CourseMap, Input, MapDetails, MatchSummary } from "../../sdk/index.js";
 import { Arena } from "../hud/arena.js";
-import { BarButton } from "../hud/bar-button.js";
+import { BarButton, NoteButton } from "../hud/bar-button.js";
 import { RaceClock } from "../hud/race-clock.js";
 import { Scoreboard } from "../hud/scoreboard.js";
 import { Tools } from "../hud/tools.js";
 import { kindOf } from "../kinds.js";
+import { isPuzzle, nextPuzzle } from "../maps/progress.js";
 import { go } from "../navigation.js";
 import { kept } from "../preferences.js";
 import { startTimeTrial } from "../room/current-room.js";
@@ -19,7 +20,8 @@ import { useLoaded } from "../ui/hooks.js";
 import { Failure, Waiting } from "../ui/notices.js";
 import { LonePage } from "../ui/page.js";
 import { PlaybackBar, usePlayback } from "../watch/playback-bar.js";
-import { exactTime, explained, titleOf } from "../words.js";
+import { counted, exactTime, explained, titleOf } from "../words.js";
+import { AdviceNote, useAdviser } from "./advice.js";
 import { LocalRun } from "./local-run.js";
 
 const COLOR = "garden";
@@ -72,7 +74,9 @@ function Run({ details, map }: { details: MapDetails; map: CourseMap }): JSX.Ele
     run.seek(0);
     run.playOut(PLAYER, []);
   };
-  const cap = useScreenKeys(kindOf(details), { undo, restart });
+  const adviser = useAdviser(run, PLAYER);
+  const hint = solvedTick === undefined && !course.isOver ? adviser.hint : undefined;
+  const cap = useScreenKeys(kindOf(details), { undo, restart, hint });
   const title = titleOf(details);
   const bar = (
     <>
@@ -87,8 +91,9 @@ function Run({ details, map }: { details: MapDetails; map: CourseMap }): JSX.Ele
   );
   const deck = (
     <>
-      <PlaybackBar playback={run} onRewind={() => run.timeline.takeBack(PLAYER)} />
+      <PlaybackBar playback={run} />
       <BarButton label="Undo" cap={cap("undo")} icon={<Undo2 />} disabled={inputs.length === 0} onUse={undo} />
+      <BarButton label="Hint" cap={cap("hint")} icon={<Lightbulb />} disabled={!hint} onUse={adviser.hint} />
       <span class="gauge position">tick {race.tick}</span>
       <bdi class="deck-title grow">{title}</bdi>
     </>
@@ -100,19 +105,20 @@ function Run({ details, map }: { details: MapDetails; map: CourseMap }): JSX.Ele
         map={details}
         course={() => run.frame(performance.now())}
         color={COLOR}
+        advice={adviser.move}
         act={(action) => run.act(PLAYER, action)}
         events={run.onEvent}
       >
         <div class="notes" data-overlay>
+          <AdviceNote adviser={adviser} map={details} />
+          {solvedTick === undefined && <LaterMoves run={run} />}
           {solvedTick !== undefined && (
-            <Solved mapId={details.id} tick={solvedTick} inputs={inputs.filter(({ tick }) => tick <= solvedTick)} />
+            <Solved map={details} tick={solvedTick} inputs={inputs.filter(({ tick }) => tick <= solvedTick)} />
           )}
           {solvedTick === undefined && course.isOver && (
             <p class="note" role="status">
               Saved {race.points(0)} of the {race.setup.requiredPoints} needed. Rewind, or start over.
-              <button type="button" class="button small primary" onClick={restart}>
-                Start over
-              </button>
+              <NoteButton label="Start over" onUse={restart} />
             </p>
           )}
         </div>
@@ -121,15 +127,30 @@ function Run({ details, map }: { details: MapDetails; map: CourseMap }): JSX.Ele
   );
 }
 
+/** A rewind keeps the moves that it passes, so that looking back costs nothing. A new move takes their place. */
+function LaterMoves({ run }: { run: LocalRun }): JSX.Element | null {
+  const { inputs, tick } = run.timeline;
+  // While it runs, a move that was just made waits for the next tick.
+  const count = inputs.filter((input) => input.tick > tick + (run.isPaused ? 0 : 1)).length;
+  if (count === 0) return null;
+  return (
+    <p class="note low">
+      {counted(count, "later move")} will be played.
+      <NoteButton label="Take back" onUse={() => run.takeBack(PLAYER)} />
+    </p>
+  );
+}
+
 /** By map and inputs, so that watching a solution's end again does not store it again. */
 const savings = new Map<string, Promise<MatchSummary>>();
 
 /** Has the server check the run and keep it. */
-function Solved({ mapId, tick, inputs }: { mapId: string; tick: number; inputs: readonly Input[] }): JSX.Element {
-  const key = JSON.stringify([mapId, tick, inputs]);
+function Solved({ map, tick, inputs }: { map: MapDetails; tick: number; inputs: readonly Input[] }): JSX.Element {
+  const key = JSON.stringify([map.hash, tick, inputs]);
+  const next = useLoaded(map.id, async () => (isPuzzle(map) ? nextPuzzle(map.id) : undefined)).value;
   const [tries, setTries] = useState(0);
   const { value: saved, error } = useLoaded(`${tries} ${key}`, () => {
-    const saving = savings.get(key) ?? client.account.savePractice(mapId, inputs);
+    const saving = savings.get(key) ?? client.account.savePractice(map.id, inputs);
     savings.set(key, saving);
     saving.catch(() => savings.delete(key));
     return saving;
@@ -148,6 +169,11 @@ function Solved({ mapId, tick, inputs }: { mapId: string; tick: number; inputs: 
         {saved && (
           <a class="button small" href={hashOf("replay", saved.matchId)}>
             <Film /> Replay
+          </a>
+        )}
+        {saved && next && (
+          <a class="button small primary" href={hashOf("practice", next.id)}>
+            Next puzzle
           </a>
         )}
       </div>

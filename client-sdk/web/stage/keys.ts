@@ -20,7 +20,7 @@ const SCREEN_KEYS = {
   slower: ["BracketLeft", "Slower"],
   faster: ["BracketRight", "Faster"],
   undo: ["KeyO", "Undo the last move"],
-  hint: ["KeyI", "Hint"],
+  hint: ["KeyI", "Ask the solver"],
   nextColor: ["KeyN", "Play the next color"],
 } as const;
 
