@@ -15,7 +15,7 @@ function media(query: string): ReadableAtom<boolean> {
 
 /** A phone, either way up, or a window as small. */
 export const isCompact = media("(width < 700px), (height < 480px)");
-export const isTouchScreen = media("(hover: none)");
+export const isTouchScreen = media("(pointer: coarse)");
 /** Too small for the scores and the buttons to share one bar. */
 export const isNarrow = media("(width < 940px), (height < 480px)");
 export const prefersStillness = media("(prefers-reduced-motion: reduce)");

@@ -45,11 +45,12 @@ export function RaceTools({ match, hasRecord }: { match: Match; hasRecord: boole
       {isOn && question === "end" && (
         <Confirm question="End the match?" answer="End it" onConfirm={() => match.end()} onClose={close}>
           Every color nukes, and the scores stand as they are.
+          {plays && match.state.rated && " You lose the match by that."}
         </Confirm>
       )}
       {isOn && question === "leave" && (
         <Confirm question="Leave the match?" answer="Leave" onConfirm={leaveRoom} onClose={close}>
-          You give up your seat for good.
+          {solo ? "This run is given up." : "Whoever leaves a match has lost it."}
         </Confirm>
       )}
     </>

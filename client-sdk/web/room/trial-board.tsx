@@ -20,7 +20,7 @@ export function TrialBoard({ match }: { match: Match }): JSX.Element {
       {records?.length === 0 && <p class="dim">Nobody has solved this map yet. The record is yours to take.</p>}
       {records && records.length > 0 && (
         <>
-          <RecordList records={records} inNewTab />
+          <RecordList records={records} />
           <Checkbox checked={hasGhost} onChange={(shows) => showsGhost.set(shows)}>
             Race the record's ghost
           </Checkbox>

@@ -48,6 +48,7 @@ export class FrameLoop implements SceneHost {
   private readonly gestures: Gestures;
   private readonly keyboard: Keyboard;
   private followed: Color | undefined;
+  private wasScrolled = false;
   private armedUntil = 0;
   /** All that the picture and the panel depended on when they were last made. */
   private drawn: readonly unknown[] = [];
@@ -62,7 +63,7 @@ export class FrameLoop implements SceneHost {
   ) {
     const { signal } = this.ending;
     this.ctx = canvas.getContext("2d", { alpha: false }) as Context2D;
-    const scrolled = (): void => this.scene?.scrolled?.();
+    const scrolled = (): void => this.scrolled();
     const pressed = (at: Point): boolean => this.scene?.press(at) ?? false;
     const tapped = (at: Point, byTouch: boolean): void => this.scene?.tap(at, byTouch);
     const held = (at: Point): Hold | undefined => this.scene?.hold?.(at);
@@ -173,7 +174,10 @@ export class FrameLoop implements SceneHost {
     if (width === 0 || height === 0) return;
     canvas.width = Math.round(width * devicePixelRatio);
     canvas.height = Math.round(height * devicePixelRatio);
+    const isTurned = width !== this.camera.screen.width;
     this.camera.resize({ width, height }, devicePixelRatio);
+    // Around the same middle, a phone that is turned would lose sight of the hatch.
+    if (isTurned && !this.wasScrolled) this.scene?.refit();
     // A canvas that changes its size goes blank, and would flicker until the next frame.
     if (this.scene && this.frame) this.draw(this.scene);
     this.refresh();
@@ -246,6 +250,11 @@ export class FrameLoop implements SceneHost {
     if (right === 0 && down === 0) return;
     const reach = elapsedMs * SCROLL_CSS_PIXELS_PER_MS;
     this.camera.scroll(Math.sign(right) * reach, Math.sign(down) * reach);
+    this.scrolled();
+  }
+
+  private scrolled(): void {
+    this.wasScrolled = true;
     this.scene?.scrolled?.();
   }
 

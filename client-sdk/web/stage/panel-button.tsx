@@ -32,6 +32,7 @@ export function PanelButton({
       class={`stage-tool ${rest.class ?? ""}`}
       aria-label={detail ? `${name}, ${detail}` : name}
       aria-description={help}
+      aria-keyshortcuts={cap}
       aria-pressed={pressed}
       disabled={disabled}
       onMouseDown={(event) => event.preventDefault()}

@@ -57,14 +57,14 @@ function Contents({ loop, scene }: { readonly loop: FrameLoop; readonly scene: S
   );
 }
 
-/** On a phone a player zooms by a pinch, and finds the sound in the menu. */
+/** On a phone a player zooms by a pinch, and finds the sound in the menu. A view that follows needs no Find. */
 function ViewButtons({ loop, kind }: PartProps): JSX.Element {
   const cap = useKeyCaps(kind);
   const [isSmall, hasKeys] = [useStore(isCompact), !useStore(isTouchScreen)];
   const isMuted = loop.preferences.isOn("muted");
   const commands = [
     ...(isSmall && loop.frame?.plays ? [] : (["zoomIn", "zoomOut"] as const)),
-    "home" as const,
+    ...(isSmall && !loop.scene?.scrollsFreely ? [] : (["home"] as const)),
     ...(isSmall ? [] : (["mute"] as const)),
     ...(isSmall || !hasKeys ? [] : (["controls"] as const)),
   ];
@@ -90,10 +90,11 @@ function NukeButton({ loop, kind }: PartProps): JSX.Element {
   const { name, done, help, icon } = kind.nuke;
   const state = loop.nukeState;
   const cap = useKeyCaps(kind);
+  const label = { armed: "Again!", pressed: done, ready: name, unavailable: name }[state];
   return (
     <PanelButton
       class="stage-nuke"
-      name={name}
+      name={label}
       help={help}
       cap={cap("nuke")}
       pressed={state === "armed"}
@@ -101,7 +102,7 @@ function NukeButton({ loop, kind }: PartProps): JSX.Element {
       onPress={() => loop.command("nuke")}
     >
       <Icon name={icon} />
-      <span class="stage-name">{{ armed: "Again!", pressed: done, ready: name, unavailable: name }[state]}</span>
+      <span class="stage-name">{label}</span>
     </PanelButton>
   );
 }

@@ -54,6 +54,8 @@ export interface Scene {
   drawMinimap(viewport: Viewport): void;
   /** Points the camera at what is the team's own. */
   goHome(): void;
+  /** The screen has a new width. Sets the view as it would have begun on it, but for a zoom that the player chose. */
+  refit(): void;
   /** True if the press did something. */
   press(at: Point): boolean;
   tap(at: Point, byTouch: boolean): void;

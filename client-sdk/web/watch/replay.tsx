@@ -2,7 +2,14 @@ import { useStore } from "@nanostores/preact";
 import { Download, Link, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { type CourseMap, type MatchDetails, type OpenedReplay, type Problem, standings } from "../../sdk/index.js";
+import {
+  type CourseMap,
+  type MatchDetails,
+  type OpenedReplay,
+  type Problem,
+  standings,
+  TICKS_PER_SECOND,
+} from "../../sdk/index.js";
 import { Arena } from "../hud/arena.js";
 import { BarButton } from "../hud/bar-button.js";
 import { RaceClock } from "../hud/race-clock.js";
@@ -27,6 +34,9 @@ import { PlaybackBar, usePlayback } from "./playback-bar.js";
 import { Report } from "./report.js";
 import { Timeline } from "./timeline.js";
 import { TimelinePlayer } from "./timeline-player.js";
+
+/** For so long, a match that was cut short says so before its end does. */
+const OPENING_TICKS = 10 * TICKS_PER_SECOND;
 
 /** A stored match, or a file. */
 type Watched = Partial<MatchDetails & { problems: readonly Problem[] }> &
@@ -92,7 +102,7 @@ function Viewer({ replay, map }: { replay: Watched; map: CourseMap }): JSX.Eleme
   );
   // The stored standings know of forfeits, which the course does not.
   const outcome = { standings: replay.standings ?? standings(race), solvedTick: race.solvedTick };
-  const ending = endingNote(replay.ending);
+  const ending = (playback.isAtEnd || tick < firstTick + OPENING_TICKS) && endingNote(replay.ending);
   return (
     <Arena title={`Replay of ${title}`} bar={bar} deck={deck}>
       <Stage api={api} map={replay.map} course={() => playback.frame(performance.now())} events={playback.onEvent}>
@@ -127,7 +137,7 @@ function NextLobby(): JSX.Element | null {
   if (!room || room.closedBy || room.match.phase === "finished") return null;
   const isLobby = room.match.phase === "lobby";
   return (
-    <p class="note" role="status">
+    <p class="note low" role="status">
       {isLobby ? "The next lobby is waiting for you." : "Your room's match is on."}
       <a class="button small primary" href={hashOf("room", room.code)}>
         {isLobby ? "To the lobby" : "To the match"}

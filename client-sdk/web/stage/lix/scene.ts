@@ -13,7 +13,7 @@ import type { Point } from "../camera.js";
 import { Effects } from "../effects.js";
 import type { Hold } from "../gestures.js";
 import type { KeyCommand } from "../keys.js";
-import { blankContext, drawBadge, drawPointer, lighter } from "../paint.js";
+import { blankContext, drawBadge, drawBrackets, drawPointer, lighter, PAPER } from "../paint.js";
 import type { Frame, Scene, SceneHost } from "../scene.js";
 import { Viewport } from "../viewport.js";
 import { backgroundOf, type LevelArt, pictureOf } from "./art.js";
@@ -62,6 +62,7 @@ export class LixScene implements Scene {
   private homeColor: Color | undefined;
   /** A map's next version in a playtest opens on the same view. */
   private keepsView: boolean;
+  private fittedZoom: number | undefined;
 
   constructor(
     private readonly host: SceneHost,
@@ -74,7 +75,7 @@ export class LixScene implements Scene {
     this.keepsView = camera.area.width === width && camera.area.height === height;
     camera.area = { width, height, torusX, torusY };
     if (this.keepsView) return;
-    camera.zoomTo(firstZoom(camera));
+    this.fitZoom();
     camera.centerOn({ x: width / 2, y: height / 2 });
   }
 
@@ -106,7 +107,10 @@ export class LixScene implements Scene {
       this.keepsView = false;
       this.homeColor = this.color;
     }
-    if (isNewAdvice && advice?.type === "assign") this.followAdvice(advice);
+    if (isNewAdvice && advice?.type === "assign") {
+      this.controls.choose(advice.skill);
+      this.goHome();
+    }
     this.controls.advance(frame, world);
     this.exitsClosedAt = world?.race.timeIsUp ? (this.exitsClosedAt ?? now) : undefined;
     const gratesDrop = this.exitsClosedAt !== undefined && now - this.exitsClosedAt < GRATE_DROP_MS;
@@ -162,8 +166,15 @@ export class LixScene implements Scene {
   goHome(): void {
     const { world, frame } = this;
     if (!world || !frame) return;
+    const { camera } = this.host;
+    const advised = frame.advice?.type === "assign" ? world.lix(frame.team, frame.advice.lix) : undefined;
     const hatches = world.race.setup.teams[frame.team].hatches.map((index) => world.map.level.hatches[index]);
-    this.host.camera.centerOn(homeOf(hatches, this.host.camera));
+    camera.centerOn(advised ?? homeOf(hatches, camera));
+  }
+
+  refit(): void {
+    if (this.host.camera.zoom === this.fittedZoom) this.fitZoom();
+    this.goHome();
   }
 
   press(at: Point): boolean {
@@ -203,10 +214,10 @@ export class LixScene implements Scene {
     return (this.frame?.now ?? 0) - (this.smallLand?.drawnAt ?? 0) >= MINIMAP_LAND_AGE_MS_MAX;
   }
 
-  private followAdvice({ lix: number, skill }: Assign): void {
-    const lix = this.world?.lix(this.frame?.team ?? 0, number);
-    this.controls.choose(skill);
-    if (lix) this.host.camera.centerOn(lix);
+  private fitZoom(): void {
+    const { camera } = this.host;
+    camera.zoomTo(firstZoom(camera));
+    this.fittedZoom = camera.zoom;
   }
 
   private seat(world: LixWorld | undefined): void {
@@ -261,7 +272,9 @@ export class LixScene implements Scene {
 
   private pointAtAdvised(viewport: Viewport, { lix: number, skill }: Assign, now: number): void {
     const lix = this.world?.lix(this.frame?.team ?? 0, number);
-    if (lix) this.pointAt(viewport, { x: lix.x + 1, y: lix.y + 8 }, lix.color, capitalized(skill), now);
+    if (!lix) return;
+    viewport.around({ x: lix.x + 1, y: lix.y - 7 }, 20, (ctx) => drawBrackets(ctx, 9, 11, PAPER, 1.2));
+    this.pointAt(viewport, { x: lix.x + 1, y: lix.y + 8 }, lix.color, capitalized(skill), now);
   }
 
   /** From above, unless there is no room on the screen. */

@@ -12,7 +12,7 @@ import { ANIMATIONS } from "./poses.js";
 import type { LixScene } from "./scene.js";
 import { SKILL_CARDS } from "./skill-cards.js";
 
-const MODIFIER_LABELS = { forceLeft: "Left", forceRight: "Right", invert: "Idle", ruler: "Fall" };
+const MODIFIER_LABELS = { forceLeft: "Left", forceRight: "Right", invert: "Invert", ruler: "Fall" };
 
 function drawSkill(ctx: Context2D, skill: Skill, color: Color): void {
   const { frame } = SKILL_CARDS[skill];
@@ -45,10 +45,10 @@ export function SkillBar({ scene, color, plays, cap, changed }: BarProps<LixScen
               disabled={!plays}
               onPress={() => controls.command(slot)}
             >
-              <span class="stage-count">{usesLeft === INFINITE ? "∞" : usesLeft}</span>
               <Portrait key={`${skill} ${color}`} width={28} height={27} draw={(ctx) => drawSkill(ctx, skill, color)} />
-              <span class="stage-name">{name}</span>
-              {plays && <span class="stage-cap">{cap(slot)}</span>}
+              <span class="stage-name">{name}</span>{" "}
+              <span class="stage-count">{usesLeft === INFINITE ? "∞" : usesLeft}</span>
+              {plays && <span class="stage-cap" data-cap={cap(slot)} />}
             </PanelButton>
           );
         })}

@@ -72,6 +72,7 @@ function Members({ scene, color, plays, cap, status }: PartProps): JSX.Element {
           disabled={!plays || hp === 0}
           onPress={() => scene.choose(member)}
         >
+          <span class="stage-cap stage-member">{name}</span>{" "}
           <span class="stage-vitals">
             <Portrait
               key={color}
@@ -82,7 +83,6 @@ function Members({ scene, color, plays, cap, status }: PartProps): JSX.Element {
             {hp}
           </span>
           <meter min={0} max={hpMax} low={hpMax / 3} optimum={hpMax} value={hp} />
-          <span class="stage-cap">{name}</span>
         </PanelButton>
       ))}
     </fieldset>
@@ -104,7 +104,7 @@ function Actions({ scene, cap, status }: PartProps): JSX.Element {
         >
           <Icon name={key} />
           <span class="stage-name">{name}</span>
-          <span class="stage-cap stage-key">{cap(key)}</span>
+          <span class="stage-cap stage-key" data-cap={cap(key)} />
         </PanelButton>
       ))}
       {status.teleports.map(({ name, usesLeft }) => (
@@ -112,13 +112,13 @@ function Actions({ scene, cap, status }: PartProps): JSX.Element {
           key={name}
           class={usesLeft > 0 && status.verbs.includes("teleport") ? undefined : "stage-spent"}
           name={`Teleport: ${name}`}
+          detail={`${usesLeft} left`}
           help="Takes the whole party to a fixed place."
           cap={cap("teleport")}
           onPress={() => scene.order({ verb: "teleport", name })}
         >
           <Icon name="teleport" />
-          <span class="stage-name">{name}</span>
-          <span class="stage-cap">{usesLeft} left</span>
+          <span class="stage-name">{name}</span> <span class="stage-cap">{usesLeft} left</span>
         </PanelButton>
       ))}
     </fieldset>

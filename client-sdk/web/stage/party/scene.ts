@@ -52,6 +52,7 @@ export class PartyScene implements Scene {
   private blinkTile: Point | undefined;
   /** Where the party stood when the player moved the view. The camera waits until it moves on. */
   private leftAt: string | undefined;
+  private fittedZoom: number | undefined;
 
   constructor(private readonly host: SceneHost) {}
 
@@ -145,6 +146,10 @@ export class PartyScene implements Scene {
     this.leftAt = undefined;
   }
 
+  refit(): void {
+    if (this.shown && this.host.camera.zoom === this.fittedZoom) this.fitView(this.shown.sight);
+  }
+
   scrolled(): void {
     this.leftAt = this.shown && whereabouts(this.shown.sight);
   }
@@ -234,10 +239,16 @@ export class PartyScene implements Scene {
     this.sprites.clear();
     this.effects.clear();
     camera.area = areaOf(sight.place);
+    this.fitView(sight);
+  }
+
+  private fitView(sight: PartySight): void {
+    const { camera } = this.host;
     // A margin of a tile is left for a click that leads over the edge.
     const { width, height } = camera.screen;
     const fitting = Math.min(width / (sight.place.width + 2), height / (sight.place.height + 2)) / TILE;
     camera.zoomTo(Math.floor(clamp(fitting, ...ZOOM_RANGE) * 4) / 4);
+    this.fittedZoom = camera.zoom;
     camera.centerOn(middleOf(actingTile(sight) ?? { x: 0, y: 0 }));
   }
 
