@@ -5,7 +5,6 @@ import { LixraceClient } from "../../client-sdk/sdk/index.js";
 import {
   assignByMouse,
   clickTile,
-  nukeByKeys,
   partyOnScreen,
   readStage,
   stageReady,
@@ -42,7 +41,12 @@ describeInBrowser("races in the browser", () => {
     await press(bob, "Ready");
 
     await sees(ada, "Pick a skill");
+    await assignByMouse(ada, "walker");
+    await sees(ada, "That was the walker. Pick the digger");
+    const [hint, field] = await Promise.all(["Hint", "The course"].map((name) => ada.getByLabel(name).boundingBox()));
+    expect(hint!.y + hint!.height).toBeLessThanOrEqual(field!.y);
     await assignByMouse(ada, "digger");
+    await sees(ada, "Lead them");
     const tickBefore = await stageTick(bob);
     await bob.reload();
     await stageReady(bob);
@@ -91,27 +95,29 @@ describeInBrowser("races in the browser", () => {
     const { standings, players } = await storedMatch(page);
     expect(players.map(({ bot }) => bot)).toEqual([false, true]);
     expect(standings.find(({ color }) => color === players[0].color)).toMatchObject({ points: 3, rank: 1 });
-    expect(shown).toContain("Guest");
+    expect(shown).toContain(players[0].name);
   });
 
   describeWithReference("on one of Lix's own maps", () => {
-    test("a player assigns a skill and nukes, and the bots give up too", async () => {
+    test("a player who gives one skill loses the race to a hard bot", async () => {
       const page = await site.visit("#/maps");
       await findMap(page, "network/races/geoo/toying");
-      await press(page, "Race bots");
-      await sees(page, "The bots know no route");
-      await page.getByRole("button", { name: "Remove Bot 3" }).waitFor();
+      await press(page, /Private room/);
+      await page.getByText("Hard", { exact: true }).click();
+      await press(page, "Add bot");
       await press(page, "Start");
       await assignByMouse(page, "floater");
       expect(await readStage(page, ({ frame }) => frame.course.map.info.title)).toBe("Toying Around (2-8P race)");
-      await nukeByKeys(page);
 
-      await verdict(page);
-      const { inputs, map } = await storedMatch(page);
-      expect(map.id).toBe("network/races/geoo/toying");
-      const own = inputs.filter(({ player }) => player === 0).map(({ action }) => action);
-      expect(own).toContainEqual({ type: "assign", lix: 0, skill: "floater" });
-      expect(own.at(-1)).toEqual({ type: "nuke" });
+      const shown = await verdict(page);
+      const { inputs, players, standings } = await storedMatch(page);
+      expect(players).toMatchObject([{ bot: false }, { bot: true }]);
+      expect(shown).toBe(`${players[1].name} wins!`);
+      expect(standings.map(({ color, rank }) => [color, rank])).toEqual([
+        [players[1].color, 1],
+        [players[0].color, 2],
+      ]);
+      expect(inputs.filter(({ player }) => player === 0)).toMatchObject([{ action: { skill: "floater" } }]);
     });
   });
 });

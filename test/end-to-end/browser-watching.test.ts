@@ -1,11 +1,13 @@
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { LixraceClient } from "../../client-sdk/sdk/index.js";
-import { assignByMouse, readStage, stageReady, stageTick } from "../client-sdk/web/stage/play.js";
-import { findMap, press, sees, useSite, verdict } from "../client-sdk/web/visit.js";
+import { exactTime } from "../../client-sdk/web/words.js";
+import { playOut, quickRace } from "../client-sdk/web/quick-race.js";
+import { assignByMouse, lixOnScreen, readStage, stageReady, stageTick } from "../client-sdk/web/stage/play.js";
+import { findMap, open, press, sees, useSite, verdict } from "../client-sdk/web/visit.js";
 import { describeInBrowser } from "../support/browser.js";
 import { until } from "../support/server.js";
 
@@ -20,7 +22,7 @@ async function pause(page: Page) {
   await page.keyboard.press("Home");
 }
 
-describeInBrowser("replays, time trials and playtests in the browser", () => {
+describeInBrowser("replays, time trials, practice and playtests in the browser", () => {
   const folder = mkdtempSync(join(tmpdir(), "lixrace-maps-"));
   const site = useSite(() => ({ maps: folder }));
   afterAll(() => rmSync(folder, { recursive: true }));
@@ -47,37 +49,115 @@ describeInBrowser("replays, time trials and playtests in the browser", () => {
     await sees(page, /Solved in 0:\d\d\.\d\d/);
   });
 
-  test("a time trial shows the record's ghost, is finished once solved, and has a replay with a link", async () => {
+  test("a downloaded replay plays the level inside it, and names a tile that has changed since", async () => {
+    const [map, tile] = [join(folder, "passing.txt"), join(folder, "images/me/slab.png")];
+    mkdirSync(dirname(tile), { recursive: true });
+    copyFileSync("maps/images/lixrace/meadow/beam.png", tile);
+    writeFileSync(map, `${quickRace("As It Was")}:me/slab: 200 20\n`);
+    const client = new LixraceClient(site.server.url);
+    const titled = (q: string) => until(async () => (await client.api.maps({ q })).length > 0, 100);
+    await titled("As It Was");
+    const { matchId } = await playOut("local/passing", [client]);
+    const buffer = Buffer.from(await (await fetch(client.api.replayUrl(matchId))).arrayBuffer());
+    const page = await site.visit("#/history");
+    const replayWith = (...tiles) => [{ name: "run.txt", mimeType: "text/plain", buffer }, ...tiles];
+    writeFileSync(map, quickRace("As It Is"));
+    await titled("As It Is");
+
+    const otherTile = {
+      name: "slab.png",
+      mimeType: "image/png",
+      buffer: readFileSync("maps/images/lixrace/meadow/block.png"),
+    };
+    await page.getByLabel("Open a replay file").setInputFiles(replayWith(otherTile));
+    await page.getByText("The tiles differ from those played").click();
+    await sees(page, /me\/slab/);
+    expect(await page.title()).toContain("Replay of As It Was");
+  });
+
+  test("a time trial keeps its record and ghost through Start over and an outage, and has a replay", async () => {
+    site.expectComplaints(/status of 503/);
     // A short way, and more lix than it needs, so that the trial does not end by itself.
     const level = FIRST_STEPS.replace("exit.G: 608 192", "exit.G: 160 128").replace("#INITIAL 10", "#INITIAL 90");
     writeFileSync(join(folder, "stroll.txt"), level);
     const client = new LixraceClient(site.server.url);
     const page = await site.visit();
     await until(async () => (await client.api.maps({ q: "stroll" })).length > 0, 100);
-    const holder = await client.create({ name: "Holder", map: "local/stroll", solo: true });
-    holder.ready();
-    await holder.until(() => holder.confirmed?.race.solvedTick !== undefined);
-    await holder.nuke();
-    await holder.finished();
-    await holder.leave();
-
+    await page.getByLabel("Your name").fill("Ada");
     await press(page, /Time trial/);
     await findMap(page, "local/stroll");
-    await sees(page, "Holder");
     await press(page, "Start");
+    await sees(page, "Finish and save the time");
+    const steps = await page.evaluate("history.length");
+    await press(page, "Start over");
     await until(() => readStage(page, (loop) => loop?.frame?.ghost !== undefined), 20);
+    await sees(page, /Record 0:\d\d/);
+    expect(await page.evaluate("history.length")).toBe(steps);
+
+    await page.route("**/api/records*", (route) => route.fulfill({ status: 503 }));
     await press(page, /Finish and save the time/);
     const time = (await verdict(page))!;
+    await sees(page, "The records cannot be fetched just now.");
+    await page.unrouteAll();
     await sees(page, "Level with the record");
-    expect((await client.api.records({ map: "local/stroll" })).map(({ name }) => name)).toEqual(["Holder", "Guest"]);
+    expect(await client.api.records({ map: "local/stroll" })).toMatchObject([{ name: "Ada" }]);
 
     const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download it").click()]);
-    expect(readFileSync(await download.path(), "utf8")).toMatch(/^\+PLAYER 0 \w+ Guest/m);
+    expect(readFileSync(await download.path(), "utf8")).toMatch(/^\+PLAYER 0 \w+ Ada/m);
     const link = await page.getByRole("link", { name: "Watch the replay" }).getAttribute("href");
     const viewer = await site.visit(link!);
     await stageReady(viewer);
     for (const _ of Array(6)) await viewer.keyboard.press("KeyL");
     await sees(viewer, time.replace("Solved in ", ""));
+  });
+
+  test("practice rewinds, outlasts a reload and takes hints, and its solution is kept but is no record", async () => {
+    const { api } = new LixraceClient(site.server.url);
+    const page = await site.visit("#/practice/lixrace/first-steps");
+    const firstJob = async () => (await lixOnScreen(page))[0].job;
+    await pause(page);
+    await press(page, "Ahead 5 seconds");
+    await reachesTick(page, 120);
+    await assignByMouse(page, "digger", 0);
+    await press(page, "Back one tick");
+    await sees(page, "1 later move will be played.");
+    expect(await firstJob()).toBe("walker");
+    await page.reload();
+    await stageReady(page);
+    expect([await stageTick(page), await firstJob()]).toEqual([121, "digger"]);
+    await press(page, "Back one tick");
+    await press(page, "Take back");
+    await press(page, "Ahead one tick");
+    await reachesTick(page, 121);
+    expect(await firstJob()).toBe("walker");
+
+    await press(page, "Hint");
+    await sees(page, /Give the marked lix the \w+/);
+    const before = await checksum(page);
+    await press(page, "Do it");
+    await until(async () => (await checksum(page)) !== before, 20);
+    await press(page, "Undo");
+    await until(async () => (await checksum(page)) === before, 20);
+    await press(page, "Hint");
+    await press(page, "Show all");
+    for (const _ of Array(20)) await page.keyboard.press("KeyL");
+    const solved = (await page.getByRole("heading", { name: /^Solved in/ }).textContent())!;
+    const link = await page.getByRole("link", { name: "Replay" }).getAttribute("href");
+    const stored = await api.match(link!.split("/").at(-1)!);
+    expect(stored).toMatchObject({ practice: true, map: { id: "lixrace/first-steps" } });
+    expect(solved).toBe(`Solved in ${exactTime(stored.solvedTick!)}`);
+    expect(await api.records({ map: "lixrace/first-steps" })).toEqual([]);
+    await open(page, "#/maps");
+    await page.locator('.map-card[title*="lixrace/first-steps"]').getByLabel("Solved").waitFor();
+  });
+
+  test("a playtest shows the solver's run of a world", async () => {
+    const page = await site.visit("#/playtest/lixrace/overland-sprint");
+    await pause(page);
+    await press(page, "Solver's run");
+    await page.getByRole("button", { name: "Pause" }).waitFor();
+    for (const _ of Array(20)) await page.keyboard.press("KeyL");
+    await sees(page, "Red wins!");
   });
 
   test("a playtest switches colors, rewinds, and restarts on the file's newest version", async () => {
@@ -144,5 +224,12 @@ describeInBrowser("replays, time trials and playtests in the browser", () => {
     writeFileSync(map, readFileSync(map, "utf8").replace("First Steps", "Second Thoughts"));
     await page.keyboard.press("KeyU");
     await sees(page, "Second Thoughts");
+
+    await page.reload();
+    await sees(page, "Drop the file again to play your edits.");
+    expect(await page.title()).toContain("Second Thoughts");
+    writeFileSync(map, readFileSync(map, "utf8").replace("Second Thoughts", "Third Time"));
+    await drop([map, tile]);
+    await sees(page, "Third Time");
   });
 });

@@ -80,15 +80,6 @@ async function hoverOver(page: Page, skill: Skill, lixNumber: number | undefined
   return assignment && assignment.lix === (lixNumber ?? assignment.lix) ? assignment : undefined;
 }
 
-/** Also resigns a party. */
-export async function nukeByKeys(page: Page) {
-  const state = () => readStage(page, (loop) => loop.nukeState);
-  await until(async () => {
-    if ((await state()) === "ready") for (const _ of [1, 2]) await page.keyboard.press("Backspace");
-    return readStage(page, (loop) => loop.nukeState === "pressed" || loop.frame.course.race.timeIsUp);
-  });
-}
-
 /** Clicks a tile of the place that is shown, which makes the party walk there. */
 export async function clickTile(page: Page, x: number, y: number) {
   await stageReady(page);

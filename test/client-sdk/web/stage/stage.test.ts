@@ -3,10 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
+import { member, partyOf, portal, room, w, wilderness, worldYaml } from "../../../shared/party/support.js";
 import { describeInBrowser } from "../../../support/browser.js";
 import { until } from "../../../support/server.js";
-import { press, useSite } from "../visit.js";
-import { lixOnScreen, readStage, stageReady } from "./play.js";
+import { press, sees, useSite } from "../visit.js";
+import { clickTile, lixOnScreen, partyOnScreen, readStage, stageReady } from "./play.js";
 
 const row = (tile, y, pitch) => Array.from({ length: 320 / pitch }, (_, i) => `:lixrace/${tile}: ${i * pitch} ${y}`);
 /** A torus with a floor to dig through, and steel below. The hatch is just before the seam. */
@@ -16,6 +17,19 @@ const LEVEL = [
   ...row("meadow/block", 128, 16),
   ...row("steel/2x2.S", 192, 32),
 ];
+
+const WORLD = {
+  players: 2,
+  overtimeSeconds: 600,
+  party: partyOf(member("Ann", { blinks: 1 })),
+  places: { w: wilderness("....."), r: room("... ... ...") },
+  starts: [w(2)],
+  exits: [w(0)],
+  portals: [portal(w(3), ["r", 1, 1])],
+};
+
+const minimapOf = (page: Page) =>
+  page.getByLabel("Minimap").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
 
 const nextFrame = (page: Page) => page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
 
@@ -66,6 +80,7 @@ function surveyScreen(page: Page) {
 describeInBrowser("the stage", () => {
   const maps = mkdtempSync(join(tmpdir(), "lixrace-stage-"));
   writeFileSync(join(maps, "yard.txt"), LEVEL.join("\n"));
+  writeFileSync(join(maps, "cellar.yaml"), worldYaml(WORLD));
   afterAll(() => rmSync(maps, { recursive: true }));
   const site = useSite(() => ({ maps }));
   const openYard = async () => {
@@ -75,8 +90,14 @@ describeInBrowser("the stage", () => {
     return page;
   };
 
-  test("the land on screen is the world's terrain after digging, building and a rollback", async () => {
+  test("the land on screen and the paused minimap follow digging, building and a rollback", async () => {
     const page = await openYard();
+    const blank = await page
+      .getByLabel("Minimap")
+      .evaluate((canvas) => (canvas.cloneNode() as HTMLCanvasElement).toDataURL());
+    await showAt(page, 10);
+    const untouched = await minimapOf(page);
+    expect(untouched).not.toBe(blank);
     await showAt(page, 330, [
       [76, 0, "digger"],
       [80, 1, "builder"],
@@ -85,23 +106,42 @@ describeInBrowser("the stage", () => {
     expect(worked.wrong).toBe(0);
     expect(worked.dug).toBeGreaterThan(200);
     expect(worked.built).toBeGreaterThan(200);
+    const showsBricks = (minimap: HTMLCanvasElement) => {
+      const { data } = minimap.getContext("2d")!.getImageData(0, 0, minimap.width, minimap.height);
+      return data.filter((red, at) => at % 4 === 0 && red > 110 && red > data[at + 1] + 60).length > 12;
+    };
+    await until(() => page.getByLabel("Minimap").evaluate(showsBricks), 50);
 
     await showAt(page, 330, [[100, 0, "digger"]]);
     expect(await surveyScreen(page)).toEqual({ wrong: 0, dug: 18 * 16, built: 0 });
     await showAt(page, 10);
     expect(await surveyScreen(page)).toEqual({ wrong: 0, dug: 0, built: 0 });
+    await until(async () => (await minimapOf(page)) === untouched, 50);
+
+    // A phone's layout has no minimap, so this one is new.
+    const desktop = page.viewportSize()!;
+    await page.setViewportSize({ width: 600, height: 600 });
+    await page.getByLabel("Minimap").waitFor({ state: "detached" });
+    await page.setViewportSize(desktop);
+    await until(async () => (await minimapOf(page)) === untouched, 50);
   });
 
   test("a changed key is remembered and gives its skill by a click, and a nuke takes two presses", async () => {
     const page = await openYard();
     await page.keyboard.press("F1");
     await press(page, "Builder A");
-    await page.keyboard.press("KeyY");
+    await page.keyboard.press("KeyP");
     await page.reload();
     await stageReady(page);
+    // The pause has got the builder's key in exchange, and says so.
+    await page.keyboard.press("KeyA");
+    await page.getByTitle("Play (A)").waitFor();
+    await page.getByLabel("Number of colors").click();
+    await page.keyboard.press("Escape");
+    await until(() => page.evaluate("document.activeElement.matches('canvas')"), 50);
     await showAt(page, 100);
     await page.keyboard.press("KeyW");
-    await page.keyboard.press("KeyY");
+    await page.keyboard.press("KeyP");
     const [, lix] = await lixOnScreen(page);
     await page.mouse.click(lix.clientX, lix.clientY);
     const given = () => readStage(page, (loop) => loop.given);
@@ -125,7 +165,14 @@ describeInBrowser("the stage", () => {
     const first = await view();
     expect(Math.abs(first.x - 160)).toBeLessThan(4);
 
+    // The right button is for aiming, and drags nothing.
+    await page.mouse.move(460, 200);
+    await page.mouse.down({ button: "right" });
     await page.mouse.move(400, 200);
+    await page.getByRole("button", { name: "Invert priority", pressed: true }).waitFor();
+    await page.mouse.up({ button: "right" });
+    expect(await view()).toEqual(first);
+
     await page.mouse.down();
     await page.mouse.move(340, 200);
     await page.mouse.up();
@@ -152,5 +199,35 @@ describeInBrowser("the stage", () => {
     await page.keyboard.press("Escape");
     await page.keyboard.press("Tab");
     expect(await focused()).toBe("Jumper, 0 left");
+  });
+
+  test("Escape calls off a blink, a party that is home follows its rival, and a ghost is on the minimap", async () => {
+    const page = await site.visit("#/playtest/local/cellar");
+    const reaches = (place: string) => until(async () => (await partyOnScreen(page)).place.name === place, 20);
+    await stageReady(page);
+    await page.keyboard.press("KeyL");
+    await clickTile(page, 3, 0);
+    await reaches("r");
+    await page.keyboard.press("KeyB");
+    await sees(page, "Choose the tile to blink to");
+    await page.keyboard.press("Escape");
+    await page.getByRole("button", { name: "Blink", pressed: false }).waitFor();
+    await clickTile(page, 0, 0);
+    const ann = await until(async () => (await partyOnScreen(page)).members.find(({ at }) => at.x + at.y === 0), 20);
+    expect(ann.blinks).toBe(1);
+
+    await page.keyboard.press("KeyN");
+    await reaches("w");
+    await clickTile(page, 0, 0);
+    await sees(page, "Orange's party has reached its exit.");
+    const withoutGhost = await minimapOf(page);
+    await readStage(page, (loop) => {
+      const { source, frame } = loop;
+      const ghost = frame.course.map.start(frame.course.race.setup.lineup);
+      loop.source = () => ({ ...source(), ghost: () => ghost });
+    });
+    await until(async () => (await minimapOf(page)) !== withoutGhost, 20);
+    await press(page, "Follow Red");
+    await reaches("r");
   });
 });
