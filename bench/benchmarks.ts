@@ -1,5 +1,6 @@
 import { capacity, overload } from "./capacity.js";
 import { cluster } from "./cluster.js";
+import { gateway } from "./gateway.js";
 import { growth } from "./growth.js";
 import type { Benchmark } from "./harness.js";
 import { catchUp, memory } from "./memory.js";
@@ -18,6 +19,7 @@ export const BENCHMARKS: readonly (readonly Benchmark[])[] = [
   [memory],
   [catchUp],
   [neighbors],
+  [gateway],
   [growth],
   [soak],
   [cluster],

@@ -20,6 +20,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
   backup: () => import("./backup.js"),
   restore: () => import("./restore.js"),
   "get-lix": () => import("./get-lix.js"),
+  gateway: () => import("./gateway.js"),
   bots: () => import("./bots.js"),
   bench: () => import("./bench.js"),
 };

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { RunningServer, ServerOptions } from "../server.js";
@@ -45,11 +46,17 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
   const given = Object.fromEntries(NAMES.map((name) => [name, flags[name] ?? fromEnvironment(name)]));
   const { pino } = await import("pino");
   const logger = pino();
+  // The server trusts the gateway beside it by a token that nobody else needs to know.
+  if (given.lixPort !== undefined) given.gatewayToken ??= randomUUID();
   const server = await startOrExplain(() => {
     const settings = readSettings(given);
     logger.level = settings.logLevel;
     return { ...settings, logger };
   });
+  const gateway =
+    given.lixPort === undefined
+      ? undefined
+      : await (await import("./gateway.js")).startGatewayBeside(readSettings(given), server, logger);
   // The image's health check finds the port there, however it was set.
   if (process.env.LIXRACE_URL_FILE) writeFileSync(process.env.LIXRACE_URL_FILE, server.url);
   logger.info({ url: server.url }, "listening");
@@ -61,6 +68,7 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
     // Ctrl-C does not wait for the matches. They are in the journal.
     if (signal === "SIGTERM") await server.drain();
     await server.close();
+    await gateway?.close();
     process.exit(0);
   };
   process.on("SIGTERM", stop).on("SIGINT", stop);

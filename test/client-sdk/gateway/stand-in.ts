@@ -46,7 +46,6 @@ export class StandIn {
   /** Undefined while there is no list, and so no button for a new room. */
   rooms: { room: number; count: number; name: string }[] | undefined;
   level: { file: Buffer; map? } | undefined;
-  lostPlies = 0;
   private color: string;
   private readonly version: number[];
   private late: { due: number; packet: Buffer }[] = [];
@@ -202,8 +201,7 @@ export class StandIn {
     } else if (id === 140) {
       this.clearReady();
     } else if (id === 141) {
-      if (this.game) this.game.add(readPly(packet));
-      else this.lostPlies++;
+      this.game?.add(readPly(packet));
     } else if (id === 142) {
       this.game?.setClock(packet.readInt32BE(2) + roundTripMs);
     }
