@@ -23,6 +23,7 @@ x-settings: &settings
   LIXRACE_MAPS: /maps
   LIXRACE_TRUST_PROXY: 172.29.57.10
   LIXRACE_PUBLIC_URL: ${LIXRACE_PUBLIC_URL:-http://localhost:8080}
+  LIXRACE_GATEWAY_PORT: ${GATEWAY_PORT:-}
   LIXRACE_DRAIN_SECONDS: ${LIXRACE_DRAIN_SECONDS:-20}
   # All other settings come from the shell or from .env.
   LIXRACE_DEFAULT_MAP:

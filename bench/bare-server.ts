@@ -16,7 +16,8 @@ class BareRoom extends Room<{ state: MatchState }> {
     // Colyseus's own timers are off, as they are in lixrace's rooms.
     this.setTimestep(() => {}, 2 ** 30);
     this.patchRate = null;
-    this.state = new MatchState({ phase: "running", map: new MapState(), overtime: new OvertimeStatus() });
+    const parts = { map: new MapState(), overtime: new OvertimeStatus() };
+    this.state = new MatchState({ phase: "running", code: this.roomId, ...parts });
     this.onMessage("*", () => {});
     rooms.add(this);
   }
@@ -32,6 +33,7 @@ export async function startBareServer(clock: Clock): Promise<string> {
   await defineServer({
     rooms: { [MATCH_ROOM]: defineRoom(BareRoom) },
     transport: new WebSocketTransport({ server }),
+    express: (app) => void app.post("/api/identity", (_, response) => void response.json({ id: "", token: "" })),
     greet: false,
     gracefullyShutdown: false,
   }).listen(0, "127.0.0.1");

@@ -3,6 +3,7 @@ import { cluster } from "./cluster.js";
 import { gateway } from "./gateway.js";
 import { growth } from "./growth.js";
 import type { Benchmark } from "./harness.js";
+import { matchmaking } from "./matchmaking.js";
 import { catchUp, memory } from "./memory.js";
 import { neighbors } from "./neighbors.js";
 import { physics, rollback } from "./physics.js";
@@ -23,4 +24,5 @@ export const BENCHMARKS: readonly (readonly Benchmark[])[] = [
   [growth],
   [soak],
   [cluster],
+  [matchmaking],
 ];

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ClientPool } from "../client-sdk/load/client-pool.js";
-import { readSettings } from "../server/settings.js";
+import type { Settings } from "../server/settings.js";
 import { type Curve, drawChart, type Point } from "./chart.js";
 import {
   type Benchmark,
@@ -19,6 +19,7 @@ import {
 } from "./harness.js";
 import { ratioAtLeast, rounded, valueUnder } from "./row.js";
 
+const FULL = "server/full";
 const STEP_SHARE_MIN = 0.07;
 const ROOMS_OPENED_PER_SECOND = 40;
 /** With fewer of their inputs than this, the clients are not giving the server the usual match. */
@@ -27,8 +28,10 @@ const INPUT_SHARE_MIN = 0.9;
 interface Climb extends Curve {
   /** The most players with whom the ticks were on time, and how much of the core they took. */
   readonly best: Point & { readonly cpuShare: number };
-  /** Why the climb ended, if it was not for late ticks. */
+  /** Why the climb ended, if it was not for late ticks or a refusal. */
   readonly endedBy?: string;
+  /** The server refused more rooms, while its ticks were on time. */
+  readonly isFull?: boolean;
 }
 
 /** The server gets one core, and its clients another. */
@@ -43,7 +46,7 @@ async function acceptedInputs({ url }: Server): Promise<number | undefined> {
   return total === undefined ? undefined : Number(total);
 }
 
-/** Adds rooms until the ticks are late twice running. The steps shrink, so most matches are far along by then. */
+/** Adds rooms until the ticks are late twice running, or a whole step is refused. The steps shrink on the way. */
 async function climb(harness: Harness, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
   const { pool, pinned } = await poolBeside(harness, server);
   const [seconds, stepsMax] = harness.size([5, 30], [0.5, 2]);
@@ -51,10 +54,11 @@ async function climb(harness: Harness, name: string, server: Server): Promise<Cl
   let best = { players: 0, latenessMs: 0, cpuShare: 0 };
   let endedBy: string | undefined = "the steps ran out";
   for (let rooms = 0, more = harness.size(50, 1); points.length < stepsMax; ) {
-    const failure = await harness
-      .fill(pool, harness.usualPlan(server.url), more, more / ROOMS_OPENED_PER_SECOND)
-      .catch(String);
-    rooms += more;
+    const running = await harness.offer(pool, harness.usualPlan(server.url), more, more / ROOMS_OPENED_PER_SECOND);
+    if (running === rooms && !faultOf(pool, FULL)) {
+      return { name, points, best, isFull: true, pinned };
+    }
+    rooms = running;
     const players = rooms * USUAL_PLAYERS;
     const before = await acceptedInputs(server);
     let sample = await sampleFor(server, seconds);
@@ -69,7 +73,7 @@ async function climb(harness: Harness, name: string, server: Server): Promise<Cl
       `${name}: ${players} players, p99 ${point.latenessMs} ms late, ${Math.round(cpuShare * 100)}% CPU`,
     );
     const isLate = point.latenessMs >= TICK_MS;
-    const trouble = failure ?? faultOf(pool) ?? (isStarved ? "the clients could not keep their pace" : undefined);
+    const trouble = faultOf(pool, FULL) ?? (isStarved ? "the clients could not keep their pace" : undefined);
     if (isLate || !trouble) points.push(point);
     if (isLate || trouble) {
       endedBy = isLate ? undefined : trouble;
@@ -79,15 +83,19 @@ async function climb(harness: Harness, name: string, server: Server): Promise<Cl
     const headroom = 1 / Math.max(cpuShare, point.latenessMs / TICK_MS) - 1;
     more = Math.ceil(rooms * Math.min(harness.size(3, 1), Math.max(STEP_SHARE_MIN, headroom / 3)));
   }
-  await harness.clear();
   return { name, points, best, endedBy, pinned };
 }
+
+/** A quick run may share its machine, where the guard would refuse even one room. */
+const serverOf = (harness: Harness, quick: Partial<Settings> = {}): Promise<Server> =>
+  harness.setup.quick ? harness.server(quick) : harness.defaultServer();
 
 /** `overload` needs the capacity too, and one run measures it once. */
 const climbs = new WeakMap<BenchSetup, Climb & { pinned: boolean }>();
 
 async function climbOfLixrace(harness: Harness): Promise<Climb & { pinned: boolean }> {
-  const known = climbs.get(harness.setup) ?? (await climb(harness, "lixrace", await harness.server()));
+  const known = climbs.get(harness.setup) ?? (await climb(harness, "lixrace", await serverOf(harness)));
+  await harness.clear();
   climbs.set(harness.setup, known);
   return known;
 }
@@ -98,15 +106,15 @@ export const capacity: Benchmark = {
     const own = await climbOfLixrace(harness);
     const bare = await climb(harness, "bare room", await harness.bareServer());
     if (harness.setup.chart) writeFileSync(harness.setup.chart, drawChart([own, bare], TICK_MS));
-    const told = ({ name, best, endedBy }: Climb): string =>
-      `${name} at ${Math.round(best.cpuShare * 100)}% CPU${endedBy ? `, and not full: ${endedBy}` : ""}`;
+    const told = ({ name, best, endedBy, isFull }: Climb): string =>
+      `${name} at ${Math.round(best.cpuShare * 100)}% CPU${isFull ? ", refusing more rooms" : ""}${endedBy ? `, and not full: ${endedBy}` : ""}`;
     return [
       {
         name: "capacity",
         value: own.best.players,
         baseline: bare.best.players,
         unit: "players",
-        target: ratioAtLeast(0.6),
+        target: ratioAtLeast(0.8),
         note: `${told(own)}; baseline: ${told(bare)}${own.pinned ? "" : "; not held to one core"}`,
         fault: bare.endedBy && !harness.setup.quick ? "the bare room's limit was not reached" : undefined,
       },
@@ -122,23 +130,15 @@ export const overload: Benchmark = {
       : await climbOfLixrace(harness);
     const offered = (2 * best.players) / USUAL_PLAYERS;
     const [rampSeconds, seconds] = harness.size([offered / 25, 30], [0, 1]);
-    // A full run has no set number of rooms to lean on. A quick one is too small to make ticks late.
-    const server = await harness.server(
-      harness.size({ busyLatenessMs: readSettings({}).busyLatenessMs }, { roomsMax: offered / 2 }),
-    );
+    const server = await serverOf(harness, { roomsMax: offered / 2 });
     const { pool } = await poolBeside(harness, server);
     await server.call("sample");
-    pool.play(harness.usualPlan(server.url), offered, rampSeconds).catch(() => {});
+    await harness.offer(pool, harness.usualPlan(server.url), offered, rampSeconds);
     const { counts, errors } = pool.total;
-    await sleep(rampSeconds * 1000);
-    await harness.until("each room runs or is refused", async () => {
-      await pool.look();
-      return counts.playing + counts.matches + Object.values(errors).reduce((sum, count) => sum + count, 0) >= offered;
-    });
     await sleep(seconds * 1000);
     const sample = await server.call("sample");
     await pool.look();
-    const refused = errors["server/full"] ?? 0;
+    const refused = errors[FULL] ?? 0;
     return [
       {
         name: "overload",
@@ -149,7 +149,7 @@ export const overload: Benchmark = {
         note:
           `of ${offered} rooms, ${counts.rooms} ran and ${refused} were refused with server/full; ` +
           `worst ${rounded(latenessOf(sample, "worst"))} ms; baseline: at the capacity`,
-        fault: faultOf(pool, "server/full") ?? (refused === 0 ? "no room was refused" : undefined),
+        fault: faultOf(pool, FULL) ?? (refused === 0 ? "no room was refused" : undefined),
       },
     ];
   },

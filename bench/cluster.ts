@@ -1,18 +1,20 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { Redis } from "ioredis";
 import { TICKS_PER_SECOND } from "../client-sdk/sdk/index.js";
 import { type Benchmark, faultOf, type Harness, roomSecondsOf, sampleFor } from "./harness.js";
 import { ratioAtMost, rounded, valueUnder } from "./row.js";
 
-/** A process of a cluster tells the others its address, so it must know its port before it listens. */
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
+export const lacksCluster: Benchmark["lacks"] = ({ redisUrl, databaseUrl }) =>
+  redisUrl && databaseUrl ? undefined : "--redis-url and --database-url";
+
+/** Returns a function that reads Redis's own figures, by their names in `INFO`. */
+export function watchRedis(harness: Harness): () => Promise<Record<string, number>> {
+  const redis = new Redis(harness.setup.redisUrl ?? "", { lazyConnect: true }).on("error", () => {});
+  harness.afterward(() => redis.disconnect());
+  return async () =>
+    Object.fromEntries(
+      [...(await redis.info()).matchAll(/^(\w+):(.*)/gm)].map(([, name, value]) => [name, Number(value)]),
+    );
 }
 
 interface ClusterCosts {
@@ -23,15 +25,12 @@ interface ClusterCosts {
   readonly fault?: string;
 }
 
-async function runCluster(harness: Harness, redis: Redis, processes: number): Promise<ClusterCosts> {
-  const { redisUrl, databaseUrl } = harness.setup;
+async function runCluster(harness: Harness, processes: number): Promise<ClusterCosts> {
+  const readRedis = watchRedis(harness);
   const [roomsEach, seconds] = harness.size([50, 30], [1, 1]);
   const operatorToken = randomUUID();
-  const start = async (): ReturnType<Harness["server"]> =>
-    harness.server({ redisUrl, databaseUrl, operatorToken, port: await freePort() });
-  const servers = await Promise.all(Array.from({ length: processes }, start));
-  const commandsSoFar = async (): Promise<number> =>
-    Number(/total_commands_processed:(\d+)/.exec(await redis.info("stats"))?.[1]);
+  const servers = await Promise.all(Array.from({ length: processes }, () => harness.clusterServer({ operatorToken })));
+  const commandsSoFar = async (): Promise<number> => (await readRedis()).total_commands_processed;
   const watch = async (span: number): Promise<{ cpuMs: number; commands: number }> => {
     const before = await commandsSoFar();
     const samples = await Promise.all(servers.map((server) => sampleFor(server, span)));
@@ -61,35 +60,30 @@ async function runCluster(harness: Harness, redis: Redis, processes: number): Pr
 
 export const cluster: Benchmark = {
   name: "cluster",
-  lacks: ({ redisUrl, databaseUrl }) => (redisUrl && databaseUrl ? undefined : "--redis-url and --database-url"),
+  lacks: lacksCluster,
   async measure(harness) {
-    const redis = new Redis(harness.setup.redisUrl ?? "", { lazyConnect: true }).on("error", () => {});
-    try {
-      const one = await runCluster(harness, redis, 1);
-      const two = await runCluster(harness, redis, 2);
-      const { idle, playing } = two.commands;
-      return [
-        {
-          name: "cluster",
-          value: two.cpuMsPerRoomSecond,
-          baseline: one.cpuMsPerRoomSecond,
-          unit: "ms CPU/room-second",
-          target: ratioAtMost(1.15),
-          note: "two processes, each as loaded as the baseline: one process",
-          fault: one.fault ?? two.fault,
-        },
-        {
-          name: "cluster/redis",
-          value: playing,
-          baseline: idle,
-          unit: "commands/s",
-          // One command in a thousand ticks is within the error of counting the heartbeats.
-          target: valueUnder(idle + two.ticksPerSecond / 1000),
-          note: `while matches play ${rounded(two.ticksPerSecond)} ticks a second; baseline: with a lobby in each process`,
-        },
-      ];
-    } finally {
-      redis.disconnect();
-    }
+    const one = await runCluster(harness, 1);
+    const two = await runCluster(harness, 2);
+    const { idle, playing } = two.commands;
+    return [
+      {
+        name: "cluster",
+        value: two.cpuMsPerRoomSecond,
+        baseline: one.cpuMsPerRoomSecond,
+        unit: "ms CPU/room-second",
+        target: ratioAtMost(1.15),
+        note: "two processes, each as loaded as the baseline: one process",
+        fault: one.fault ?? two.fault,
+      },
+      {
+        name: "cluster/redis",
+        value: playing,
+        baseline: idle,
+        unit: "commands/s",
+        // One command in a thousand ticks is within the error of counting the heartbeats.
+        target: valueUnder(idle + two.ticksPerSecond / 1000),
+        note: `while matches play ${rounded(two.ticksPerSecond)} ticks a second; baseline: with a lobby in each process`,
+      },
+    ];
   },
 };

@@ -1,5 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Child } from "../client-sdk/load/child.js";
@@ -7,7 +9,7 @@ import { ClientPool } from "../client-sdk/load/client-pool.js";
 import type { LoadPlan } from "../client-sdk/load/plan.js";
 import { spreadOf } from "../client-sdk/load/timings.js";
 import { LixraceClient, type Match, type MatchOptions, TICKS_PER_SECOND } from "../client-sdk/sdk/index.js";
-import type { Settings } from "../server/index.js";
+import { readSettings, type Settings } from "../server/settings.js";
 import type { Row } from "./row.js";
 import type { Sample, ServerOperations } from "./server-process.js";
 
@@ -76,6 +78,22 @@ export class Harness {
     return Object.assign(child, { url });
   }
 
+  /** As `lixrace serve` runs with no flags, so it refuses rooms when it is busy. */
+  defaultServer(): Promise<Server> {
+    const { roomsMax, busyLatenessMs } = readSettings({});
+    return this.server({ roomsMax, busyLatenessMs });
+  }
+
+  /** A process of a cluster tells the others its address, so it must know its port before it listens. */
+  async clusterServer(given: Partial<Settings> = {}): Promise<Server> {
+    const probe = createServer().listen(0, "127.0.0.1");
+    await once(probe, "listening");
+    const { port } = probe.address() as AddressInfo;
+    await once(probe.close(), "close");
+    const { redisUrl, databaseUrl } = this.setup;
+    return this.server({ redisUrl, databaseUrl, port, ...given });
+  }
+
   async bareServer(): Promise<Server> {
     const child = this.serverProcess();
     return Object.assign(child, { url: await child.call("startBare") });
@@ -90,21 +108,28 @@ export class Harness {
   /** Usual matches that go on for as long as they are measured. */
   usualPlan(url: string): LoadPlan {
     const pace = { matchSeconds: 1800, inputsPerMinute: 60 / USUAL_INPUT_EVERY_SECONDS, dropsPerHour: 0 };
-    const shares = { spectators: 0, thin: 0, replicas: 0, autoplay: false };
+    const shares = { spectators: 0, thin: 0, replicas: 0, identities: 1, botRooms: 0, returns: 0, autoplay: false };
     return { url, map: this.setup.usualMap, players: USUAL_PLAYERS, ...pace, ...shares };
   }
 
   /** Adds rooms, and waits until they all run. */
   async fill(pool: ClientPool, plan: LoadPlan, rooms: number, rampSeconds: number = rooms / 25): Promise<void> {
-    const wanted = pool.total.counts.rooms + rooms;
+    await this.offer(pool, plan, rooms, rampSeconds);
+    const fault = faultOf(pool);
+    if (fault) throw new Error(fault);
+  }
+
+  /** Asks for more rooms, and waits until each one runs or has met an error. Returns how many run in all. */
+  async offer(pool: ClientPool, plan: LoadPlan, rooms: number, rampSeconds: number): Promise<number> {
+    const { counts, errors } = pool.total;
+    const settled = (): number =>
+      Object.values(errors).reduce((sum, count) => sum + count, counts.playing + counts.matches);
+    const wanted = settled() + rooms;
     // It ends only with the pool's process.
     pool.play(plan, rooms, rampSeconds).catch(() => {});
-    await this.until(`${wanted} rooms run`, async () => {
-      await pool.look();
-      const fault = faultOf(pool);
-      if (fault) throw new Error(fault);
-      return pool.total.counts.playing + pool.total.counts.matches >= wanted;
-    });
+    await sleep(rampSeconds * 1000);
+    await this.until("each room runs or is refused", async () => (await pool.look()) && settled() >= wanted);
+    return counts.playing;
   }
 
   /** A room of clients in this process, ready but for the host. They do not run the rules unless told to. */

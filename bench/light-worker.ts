@@ -11,9 +11,6 @@ import { LixraceClient, LixraceError, type Match, SeededRandom } from "../client
 import { PING_EVERY_MS } from "../client-sdk/sdk/netcode.js";
 import { LightClient } from "./light-client.js";
 
-/** As often as the transport pings its clients. */
-const PONG_EVERY_MS = 3000;
-
 const notes: TallyHolder = { tally: emptyTally() };
 const random = new SeededRandom(1);
 
@@ -26,17 +23,18 @@ function playBeside(host: Match, guest: LightClient, { inputsPerMinute }: LoadPl
     notes.tally.counts.inputs++;
   });
   repeatUnevenly(PING_EVERY_MS, random, () => guest.send("ping", { sent: performance.now() }));
-  setInterval(() => guest.pong(), PONG_EVERY_MS);
   guest.socket.on("close", () => noteError(notes.tally, "link/dropped"));
 }
 
 async function playRoom(plan: LoadPlan, { number, afterMs }: RoomStart): Promise<void> {
   await sleep(afterMs);
   try {
-    const host = await new LixraceClient(plan.url, { anonymous: true }).create({ map: plan.map, simulate: false });
+    const host = await new LixraceClient(plan.url).create({ map: plan.map, simulate: false });
     notes.tally.counts.rooms++;
     const hostClient = new LoadClient(host, "follower", plan, notes, number);
-    const joining = Array.from({ length: plan.players - 1 }, () => LightClient.join(plan.url, host.roomId));
+    const joining = Array.from({ length: plan.players - 1 }, () =>
+      LightClient.enter(plan.url, `joinById/${host.roomId}`),
+    );
     for (const guest of await Promise.all(joining)) {
       guest.send("ready", { ready: true });
       playBeside(host, guest, plan);

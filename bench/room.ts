@@ -67,7 +67,7 @@ export const room: Benchmark = {
     const { costs, fault } = await costsSideBySide(harness, loads, harness.size(USUAL_SECONDS, 1));
     const [value, baseline, silentCost] = costs;
     const note = `baseline: the bare room; with clients that send no inputs it costs ${rounded(silentCost)}`;
-    return [{ name: "room", value, baseline, unit: "ms CPU/room-second", target: ratioAtMost(1.5), note, fault }];
+    return [{ name: "room", value, baseline, unit: "ms CPU/room-second", target: ratioAtMost(1.35), note, fault }];
   },
 };
 

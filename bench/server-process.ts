@@ -22,6 +22,8 @@ export interface Sample {
   readonly cpuMs: number;
   /** From when a tick was due until the last room had played and sent it. */
   readonly lateness: Timings;
+  /** How long each tick of all rooms took. */
+  readonly tickMs: readonly number[];
 }
 
 export interface Holdings {
@@ -35,7 +37,13 @@ export interface Holdings {
 
 let server: RunningServer | undefined;
 const manualClock = new ManualClock();
-let span = { began: performance.now(), cpu: process.cpuUsage(), lateness: {} };
+const newSpan = (): { began: number; cpu: NodeJS.CpuUsage; lateness: Timings; tickMs: number[] } => ({
+  began: performance.now(),
+  cpu: process.cpuUsage(),
+  lateness: {},
+  tickMs: [],
+});
+let span = newSpan();
 
 /** The system's clock, which notes how late each tick is done. Ticks that a stall has held up each count. */
 function timedClock(speed: number): Clock {
@@ -44,7 +52,9 @@ function timedClock(speed: number): Clock {
     let lastTick = Math.floor(clock.now());
     return clock.onTick(() => {
       const due = Math.floor(clock.now());
+      const began = performance.now();
       callback();
+      span.tickMs.push(performance.now() - began);
       while (lastTick < due) noteTime(span.lateness, ((clock.now() - ++lastTick) / clock.rate) * 1000);
     });
   };
@@ -67,14 +77,14 @@ const operations = {
   /** A stall goes on until the ticks that it has held up are done, so a span ends only after the timers' turn. */
   async sample(): Promise<Sample> {
     await sleep(1);
-    const { began, cpu, lateness } = span;
+    const { began, cpu, lateness, tickMs } = span;
     const { user, system } = process.cpuUsage(cpu);
-    span = { began: performance.now(), cpu: process.cpuUsage(), lateness: {} };
-    return { seconds: (span.began - began) / 1000, cpuMs: (user + system) / 1000, lateness };
+    span = newSpan();
+    return { seconds: (span.began - began) / 1000, cpuMs: (user + system) / 1000, lateness, tickMs };
   },
 
   async holdings(): Promise<Holdings> {
-    span.lateness = {};
+    span = newSpan();
     const looks: Holdings[] = [];
     // Buffers go only in a later round, and a timer may be there just for a moment.
     while (looks.length < LOOKS) {

@@ -74,6 +74,8 @@ describeNeeding(canRunCluster, CLUSTER_NEEDS, "with Redis and Postgres", () => {
     const redis = await startRedis(port, folder);
     onTestFinished(() => void redis.kill("SIGKILL"));
     const urls = ["--redis-url", `redis://127.0.0.1:${port}`, "--database-url", await postgres.createDatabase()];
-    expect((await quickBench("cluster", ...urls)).names).toBe("cluster cluster/redis");
+    expect((await quickBench("cluster", "matchmaking", ...urls)).names).toBe(
+      "cluster cluster/redis matchmaking matchmaking/redis matchmaking/idle",
+    );
   });
 });

@@ -30,6 +30,10 @@ test("every rule that is cited is in docs/rules, once", () => {
   expect(cited.filter(({ found }) => !labels.includes(found))).toEqual([]);
 });
 
+test("no comment is only a label", () => {
+  expect(findAll(sources, /(?:\/\*\*|\/\/) ((?:[A-Z]+\d+(?: to |, | and )?)+)\.?(?: \*\/)?\r?$/gm)).toEqual([]);
+});
+
 test("every link in the docs leads to a file, and to a heading that it has", () => {
   const withoutCode = (text: string) => text.replace(/```.*?```|`[^`\n]*`/gs, "code");
   const anchorsOf = (file: string) =>

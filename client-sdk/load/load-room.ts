@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type LixraceClient, LixraceError, type Match, type MatchOptions } from "../sdk/index.js";
+import { LixraceClient, LixraceError, type Match, type MatchOptions, type SavedSeat } from "../sdk/index.js";
 import { LoadClient, type TallyHolder } from "./load-client.js";
-import { kindOfClient, type LoadPlan, spectatorsBefore } from "./plan.js";
+import { isAmong, kindOfClient, type LoadPlan, spectatorsBefore } from "./plan.js";
 import { noteError } from "./tally.js";
 import { noteTime } from "./timings.js";
 
@@ -9,7 +9,6 @@ import { noteTime } from "./timings.js";
 const PATIENCE_MS = 90_000;
 
 export interface LoadRoomSetup {
-  readonly client: LixraceClient;
   readonly plan: LoadPlan;
   readonly routes?: string;
   readonly notes: TallyHolder;
@@ -17,30 +16,41 @@ export interface LoadRoomSetup {
   readonly stopping: AbortSignal;
 }
 
+interface Person {
+  /** Among all clients of the test. */
+  readonly number: number;
+  readonly client: LixraceClient;
+  readonly spectator: boolean;
+}
+
 /** The clients of one room, who play match after match together. */
 export class LoadRoom {
   readonly clients: LoadClient[] = [];
+  private readonly hasBot: boolean;
+  private readonly people: readonly Person[];
 
   constructor(
     private readonly setup: LoadRoomSetup,
     /** Among all rooms of the test. */
     private readonly number: number,
-  ) {}
+  ) {
+    this.hasBot = setup.plan.players > 1 && isAmong(setup.plan.botRooms, number);
+    this.people = this.makePeople();
+  }
 
   /** Never rejects: a failure is noted, and ends this room alone. */
   async run(): Promise<void> {
     const { notes, stopping } = this.setup;
     try {
       await this.gather();
+      let round = 0;
       do await this.playMatch();
-      while (!stopping.aborted && (await this.moveOn()));
+      while (!stopping.aborted && (await this.nextRound(round++)));
     } catch (error) {
       noteError(notes.tally, error instanceof LixraceError ? error.code : "load/failed");
       if (!(error instanceof LixraceError)) console.error(error);
     }
-    const leaving = this.clients.splice(0);
-    for (const client of leaving) client.count();
-    await Promise.all(leaving.map(({ match }) => match.leave()));
+    await this.leave();
   }
 
   /** The role passes on if the first host stays away for long. */
@@ -48,32 +58,68 @@ export class LoadRoom {
     return (this.clients.find(({ match }) => match.me?.host) ?? this.clients[0]).match;
   }
 
-  private async gather(): Promise<void> {
-    const { client, plan, notes } = this.setup;
+  private makePeople(): Person[] {
+    const { plan } = this.setup;
+    const players = plan.players - Number(this.hasBot);
     const before = spectatorsBefore(plan, this.number);
-    const size = plan.players + spectatorsBefore(plan, this.number + 1) - before;
-    for (let place = 0; place < size; place++) {
+    const length = players + spectatorsBefore(plan, this.number + 1) - before;
+    return Array.from({ length }, (_, place) => {
       const number = this.number * plan.players + before + place;
+      const anonymous = !isAmong(plan.identities, number);
+      const client = new LixraceClient(plan.url, { anonymous, operatorToken: plan.operatorToken });
+      return { number, client, spectator: place >= players };
+    });
+  }
+
+  /** Opens a room, or comes back to the seats that the people had. */
+  private async gather(seats?: readonly SavedSeat[]): Promise<void> {
+    const { plan, notes } = this.setup;
+    for (const [place, { number, client, spectator }] of this.people.entries()) {
       const kind = kindOfClient(plan, number);
       const options: MatchOptions = {
         name: `Load ${number + 1}`,
-        spectator: place >= plan.players,
+        spectator,
         view: kind === "thin" ? "thin" : "replica",
         simulate: kind === "replica",
       };
+      const enter = (): Promise<Match> => {
+        if (seats) return client.join(seats[place].code, { ...options, seat: seats[place].token });
+        if (place > 0) return client.join(this.host.state.code, options);
+        return client.create({ ...options, map: plan.map, solo: plan.players === 1 });
+      };
       const began = performance.now();
-      const match = await (place === 0
-        ? client.create({ ...options, map: plan.map, solo: plan.players === 1 })
-        : client.join(this.host.roomId, options));
+      const match = await enter();
       noteTime(notes.tally.join, performance.now() - began);
-      notes.tally.counts.clients++;
-      if (place === 0) notes.tally.counts.rooms++;
+      if (!seats) notes.tally.counts.clients++;
+      if (!seats && place === 0) notes.tally.counts.rooms++;
       this.clients.push(new LoadClient(match, kind, plan, notes, number));
     }
   }
 
+  private async leave(): Promise<void> {
+    const leaving = this.clients.splice(0);
+    for (const client of leaving) client.count();
+    await Promise.all(leaving.map(({ match }) => match.leave()));
+  }
+
+  /** False if the server refuses the next round. */
+  private async nextRound(round: number): Promise<boolean> {
+    if (isAmong(this.setup.plan.returns, this.number + round)) {
+      const seats = this.clients.map(({ match }) => match.seat);
+      await this.leave();
+      await this.gather(seats);
+      this.setup.notes.tally.counts.returns++;
+    }
+    return this.host.phase === "lobby" || this.rematch();
+  }
+
   private async playMatch(): Promise<void> {
     const { notes } = this.setup;
+    const seatsBot = (): boolean => [...this.host.state.players.values()].some(({ bot }) => bot);
+    if (this.hasBot && !seatsBot()) {
+      this.host.addBot("hard");
+      await this.untilAll("bot", seatsBot);
+    }
     for (const { match } of this.clients) if (!match.me?.spectator) match.ready();
     await this.untilAll("start", ({ phase }) => phase === "running" || phase === "finished");
     notes.tally.counts.playing++;
@@ -83,6 +129,8 @@ export class LoadRoom {
       if (!this.host.result) this.host.end();
       await this.untilAll("result", ({ result, connection }) => result !== undefined && connection === "connected");
       notes.tally.counts.matches++;
+      if (this.host.result?.ratings) notes.tally.counts.ratedMatches++;
+      if (this.hasBot) notes.tally.counts.botMatches++;
     } finally {
       notes.tally.counts.playing--;
     }
@@ -103,7 +151,7 @@ export class LoadRoom {
   }
 
   /** False if the server refuses the rematch, which the host has noted. */
-  private async moveOn(): Promise<boolean> {
+  private async rematch(): Promise<boolean> {
     const { host } = this;
     const { matchId } = host.state;
     let stopListening = (): void => {};

@@ -15,6 +15,11 @@ export interface LoadPlan {
   readonly spectators: number;
   readonly thin: number;
   readonly replicas: number;
+  readonly identities: number;
+  /** The share of rooms in which one of the server's bots has the last seat. */
+  readonly botRooms: number;
+  /** The share of rematches before which the whole group leaves, and comes back by its code. */
+  readonly returns: number;
   /** The built-in bot plays the replicas' seats, at its own pace. */
   readonly autoplay: boolean;
 }
@@ -30,6 +35,11 @@ export function kindOfClient({ replicas, thin }: LoadPlan, client: number): Clie
   const place = (client * GOLDEN_RATIO) % 1;
   if (place < replicas) return "replica";
   return place >= 1 - thin ? "thin" : "follower";
+}
+
+/** Whether the thing of this number, counted from 0, is among an evenly spread share of its kind. */
+export function isAmong(share: number, number: number): boolean {
+  return Math.floor((number + 1) * share) > Math.floor(number * share);
 }
 
 /** How many spectators the rooms before this one have together. */

@@ -13,6 +13,10 @@ export interface LoadReport {
   readonly rooms: number;
   readonly clients: number;
   readonly matchesFinished: number;
+  readonly ratedMatches: number;
+  readonly botMatches: number;
+  /** How often a group left and came back. */
+  readonly returns: number;
   readonly inputs: number;
   readonly lateInputs: number;
   readonly drops: number;

@@ -1,12 +1,25 @@
 import type { ClientKind } from "./plan.js";
 import type { Timings } from "./timings.js";
 
-type Count = "rooms" | "playing" | "clients" | "matches" | "inputs" | "lateInputs" | "drops" | "checksums" | "desyncs";
+const COUNTS = [
+  "rooms",
+  "playing",
+  "clients",
+  "matches",
+  "ratedMatches",
+  "botMatches",
+  "returns",
+  "inputs",
+  "lateInputs",
+  "drops",
+  "checksums",
+  "desyncs",
+] as const;
 
 /** What clients have seen in some span of time. Every part is a table of sums, so tallies add up. */
 export interface Tally {
   /** `playing` is the change in the number of matches that run. */
-  readonly counts: Record<Count, number>;
+  readonly counts: Record<(typeof COUNTS)[number], number>;
   readonly errors: Record<string, number>;
   readonly bytes: Record<ClientKind, number>;
   readonly clientSeconds: Record<ClientKind, number>;
@@ -19,17 +32,7 @@ export interface Tally {
 
 export function emptyTally(): Tally {
   return {
-    counts: {
-      rooms: 0,
-      playing: 0,
-      clients: 0,
-      matches: 0,
-      inputs: 0,
-      lateInputs: 0,
-      drops: 0,
-      checksums: 0,
-      desyncs: 0,
-    },
+    counts: Object.fromEntries(COUNTS.map((count) => [count, 0])) as Tally["counts"],
     // A server names the codes, and could name one `constructor`.
     errors: Object.create(null),
     bytes: { replica: 0, follower: 0, thin: 0 },

@@ -1,7 +1,6 @@
 // One process of a load test.
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { LixraceClient } from "../sdk/index.js";
 import { answerParent } from "./child.js";
 import type { TallyHolder } from "./load-client.js";
 import { LoadRoom } from "./load-room.js";
@@ -25,12 +24,11 @@ export interface RoomStart {
 const operations = {
   /** Resolves when all of these rooms have ended. */
   async play(plan: LoadPlan, rooms: readonly RoomStart[], routes?: string): Promise<void> {
-    const client = new LixraceClient(plan.url, { anonymous: true, operatorToken: plan.operatorToken });
     const stopping = stopper.signal;
     const playRoom = async ({ number, afterMs }: RoomStart): Promise<void> => {
       await sleep(afterMs, undefined, { signal: stopping }).catch(() => {});
       if (stopping.aborted) return;
-      const room = new LoadRoom({ client, plan, routes, notes, stopping }, number);
+      const room = new LoadRoom({ plan, routes, notes, stopping }, number);
       loadRooms.add(room);
       await room.run();
       loadRooms.delete(room);

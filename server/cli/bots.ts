@@ -42,6 +42,9 @@ export function define(command: Command): void {
     .option("--spectators <SHARE>", "the share of clients that only watch", share(0.9), 0.1)
     .option("--thin <SHARE>", "the share of clients that are sent views (default: 0.05)", share(1))
     .option("--replicas <SHARE>", "the share that run the rules and check every checksum (default: 0.1)", share(1))
+    .option("--identities <SHARE>", "the share that play as stored players, and so are rated", share(1), 1)
+    .option("--bot-rooms <SHARE>", "the share of rooms in which a bot of the server has a seat", share(1), 0.1)
+    .option("--returns <SHARE>", "the share of rematches before which the group leaves and comes back", share(1), 0.2)
     .option("--autoplay", "let the built-in bot play the replicas' seats, to win", false)
     .option("--processes <N>", "processes to spread the rooms over (default: by their number)", wholeNumber(1, 256))
     .addOption(token.env("LIXRACE_OPERATOR_TOKEN"))
@@ -59,7 +62,8 @@ function share(most: number): (text: string) => number {
 }
 
 function testOf(flags: BotsFlags): LoadTest {
-  const { url, map, rooms, players, seconds, matchSeconds, spectators, autoplay } = flags;
+  const { url, map, rooms, players, seconds, matchSeconds, spectators, autoplay, identities, botRooms, returns } =
+    flags;
   const thin = flags.thin ?? Math.min(0.05, 1 - (flags.replicas ?? 0));
   const replicas = flags.replicas ?? Math.min(0.1, 1 - thin);
   if (thin + replicas > 1 + Number.EPSILON) {
@@ -70,7 +74,21 @@ function testOf(flags: BotsFlags): LoadTest {
   }
   const processesWanted = Math.ceil((rooms * players) / (1 - spectators) / CLIENTS_PER_PROCESS);
   return {
-    ...{ url, map, rooms, players, seconds, matchSeconds, spectators, thin, replicas, autoplay },
+    ...{
+      url,
+      map,
+      rooms,
+      players,
+      seconds,
+      matchSeconds,
+      spectators,
+      thin,
+      replicas,
+      autoplay,
+      identities,
+      botRooms,
+      returns,
+    },
     operatorToken: flags.operatorToken || undefined,
     inputsPerMinute: flags.pace,
     dropsPerHour: flags.drops,
@@ -127,6 +145,8 @@ function reportLines(report: LoadReport): string[] {
       ["rooms", `${report.rooms}`],
       ["clients", `${report.clients}`],
       ["matches finished", `${report.matchesFinished} in ${report.seconds} s`],
+      ["of them", `${report.ratedMatches} rated, ${report.botMatches} with a bot`],
+      ["groups that came back", `${report.returns}`],
       ["inputs", `${report.inputs}`],
       ["late inputs", `${report.lateInputs}`],
       ["drops on purpose", `${report.drops}`],

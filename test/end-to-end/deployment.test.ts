@@ -81,7 +81,18 @@ describeNeeding(isInstalled("docker-compose"), "docker-compose", "the compose fi
   }
 
   test("publish only the proxy and the gateway, bound every service, and pass on every setting", async () => {
-    const fixed = ["host", "port", "data", "lix", "maps", "databaseUrl", "redisUrl", "nodeName", "trustProxy"];
+    const fixed = [
+      "host",
+      "port",
+      "data",
+      "lix",
+      "maps",
+      "databaseUrl",
+      "redisUrl",
+      "nodeName",
+      "gatewayPort",
+      "trustProxy",
+    ];
     const free = Object.keys(SETTINGS.shape).filter((name) => !fixed.includes(name));
     const settings = Object.fromEntries(free.map((name) => [variableOf(name), `the-${name}`]));
     const services = await configured("--profile bots --profile gateway", settings);

@@ -55,6 +55,26 @@ describe("lixrace bots", () => {
     expect(await metric(url, "lixrace_clients")).toBe(0);
   });
 
+  test("plays rated matches as stored players, seats the server's bots, and brings groups back", async () => {
+    const url = await serve();
+    const flags = "--rooms 2 --players 3 --ramp 0 --match-seconds 1 --spectators 0 --bot-rooms 0.5 --returns 1";
+    const { api } = new LixraceClient(url);
+    const bothPlayedTwice = async () => {
+      const { matches } = await api.matches();
+      const withBot = matches.filter(({ players }) => players.some(({ bot }) => bot)).length;
+      return Math.min(withBot, matches.length - withBot) >= 2;
+    };
+    const { report, status } = await botsUntil(url, `--map ${KINDS[1].map} ${flags}`, bothPlayedTwice);
+    expect([status, report.errors, report.clients]).toEqual([0, {}, 5]);
+    expect(report.returns).toBe(report.matchesFinished - 2);
+    expect(report.ratedMatches + report.botMatches).toBe(report.matchesFinished);
+    const { matches } = await api.matches();
+    const ids = new Set(matches.flatMap(({ players }) => players.flatMap(({ id }) => id ?? [])));
+    expect(ids.size).toBe(5);
+    const counts = await Promise.all([...ids].map(async (id) => (await api.ratingHistory(id)).length));
+    expect(counts.sort((a, b) => a - b)).toEqual([0, 0, ...Array(3).fill(report.ratedMatches)]);
+  });
+
   test("stops by itself, and prints a report for people", async () => {
     const url = await serve();
     const flags = "--rooms 1 --players 2 --seconds 3 --replicas 1 --autoplay".split(" ");
