@@ -1,17 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "vitest";
+import { LIX_DIR, PROOFS_DIR } from "../../scripts/reference-data.js";
 
 /** The project's own recordings of Lix. */
 export const RECORDINGS_DIR = join(import.meta.dirname, "../recordings");
 
-/** A folder beside the clone, in which several clones can share one copy of what is not in the repository. */
-const beside = (folder: string) => join(import.meta.dirname, "../../../shared", folder);
-const firstThere = (...folders: string[]) => folders.find(existsSync) ?? folders[0];
-
-/** Lix's `levels` and `images`. */
-export const LIX_DIR = firstThere(join(import.meta.dirname, "../../reference/lix"), beside("lix"));
-export const PROOFS_DIR = firstThere(join(RECORDINGS_DIR, "proofs"), beside("conformance/proofs"));
+export { LIX_DIR, PROOFS_DIR };
 /** Holds both `proofs` and `matches`. */
 export const CONFORMANCE_DIR = join(PROOFS_DIR, "..");
 export const hasReference = existsSync(LIX_DIR) && existsSync(PROOFS_DIR);
