@@ -5,19 +5,24 @@ import { MATCH_ROOM } from "../shared/protocol/messages.js";
 import { lacksCluster, watchRedis } from "./cluster.js";
 import type { Benchmark, Harness, Server } from "./harness.js";
 import { LightClient } from "./light-client.js";
-import { ratioAtMost, rounded, valueUnder } from "./row.js";
+import { type Row, ratioAtMost, rounded, valueUnder } from "./row.js";
+import type { Sample } from "./server-process.js";
 
 const PROCESSES = 2;
 const OPENED_AT_ONCE = 16;
 /** Less than it takes to so much as look at a lobby. */
 const IDLE_MICROSECONDS_A_LOBBY = 0.004;
 
-interface Spent {
-  readonly seconds: number;
+interface Cost {
   /** Of the servers and of Redis. */
   readonly cpuMs: number;
+  readonly redisCpuMs: number;
   /** Into Redis and out of it. */
   readonly bytes: number;
+}
+
+interface Spent extends Cost {
+  readonly seconds: number;
   /** The median, of all processes. */
   readonly tickMicroseconds: number;
 }
@@ -59,7 +64,7 @@ class Service {
   }
 
   /** What a round costs, beyond what the same time costs with none: the lobbies' sockets are pinged all the while. */
-  async measure(rounds: number, idleSeconds: number): Promise<{ cpuMs: number; bytes: number; idle: Spent }> {
+  async measure(rounds: number, idleSeconds: number): Promise<Cost & { idle: Spent }> {
     const players = Array.from({ length: 5 }, (_, number) => new LixraceClient(this.urlFor(number)));
     const play = async (): Promise<void> => {
       for (let round = 0; round < rounds; round++) await playRound(players.slice(round % PROCESSES));
@@ -68,9 +73,8 @@ class Service {
     await play();
     const idle = await this.spentOn(() => sleep(idleSeconds * 1000));
     const busy = await this.spentOn(play);
-    const each = (what: "cpuMs" | "bytes"): number =>
-      (busy[what] - (idle[what] * busy.seconds) / idle.seconds) / rounds;
-    return { cpuMs: each("cpuMs"), bytes: each("bytes"), idle };
+    const each = (what: keyof Cost): number => (busy[what] - (idle[what] * busy.seconds) / idle.seconds) / rounds;
+    return { cpuMs: each("cpuMs"), redisCpuMs: each("redisCpuMs"), bytes: each("bytes"), idle };
   }
 
   private urlFor(number: number): string {
@@ -78,15 +82,18 @@ class Service {
   }
 
   private async spentOn(work: () => Promise<void>): Promise<Spent> {
-    const sampleAll = () => Promise.all([this.readRedis(), ...this.servers.map((server) => server.call("sample"))]);
+    const sampleAll = (): Promise<[Record<string, number>, ...Sample[]]> =>
+      Promise.all([this.readRedis(), ...this.servers.map((server) => server.call("sample"))]);
     const [before] = await sampleAll();
     await work();
     const [after, ...samples] = await sampleAll();
     const rise = (...names: string[]): number => names.reduce((sum, name) => sum + after[name] - before[name], 0);
     const ticks = samples.flatMap(({ tickMs }) => tickMs).sort((a, b) => a - b);
+    const redisCpuMs = rise("used_cpu_sys", "used_cpu_user") * 1000;
     return {
+      redisCpuMs,
       seconds: samples[0].seconds,
-      cpuMs: samples.reduce((sum, { cpuMs }) => sum + cpuMs, rise("used_cpu_sys", "used_cpu_user") * 1000),
+      cpuMs: samples.reduce((sum, { cpuMs }) => sum + cpuMs, redisCpuMs),
       bytes: rise("total_net_input_bytes", "total_net_output_bytes"),
       tickMicroseconds: (ticks[ticks.length >> 1] ?? 0) * 1000,
     };
@@ -112,9 +119,9 @@ export const matchmaking: Benchmark = {
     await Promise.all(servers.map((server) => server.call("close")));
 
     const note = `among ${many} rooms; baseline: among ${few}`;
-    const perSecond = (what: "cpuMs" | "bytes"): string =>
+    const perSecond = (what: keyof Cost): string =>
       `${note}; left out: ${[large, small].map(({ idle }) => rounded(idle[what] / idle.seconds)).join(" and ")} a second when idle`;
-    const round = (name: string, what: "cpuMs" | "bytes", unit: string) => {
+    const round = (name: string, what: keyof Cost, unit: string): Row => {
       return {
         name,
         value: large[what],
@@ -130,6 +137,7 @@ export const matchmaking: Benchmark = {
     return [
       round("matchmaking", "cpuMs", "ms CPU/round"),
       round("matchmaking/redis", "bytes", "B/round"),
+      round("matchmaking/redis-cpu", "redisCpuMs", "ms CPU/round"),
       { name: "matchmaking/idle", value: large.idle.tickMicroseconds, baseline, unit: "µs/tick", target, note, fault },
     ];
   },

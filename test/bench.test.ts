@@ -75,7 +75,7 @@ describeNeeding(canRunCluster, CLUSTER_NEEDS, "with Redis and Postgres", () => {
     onTestFinished(() => void redis.kill("SIGKILL"));
     const urls = ["--redis-url", `redis://127.0.0.1:${port}`, "--database-url", await postgres.createDatabase()];
     expect((await quickBench("cluster", "matchmaking", ...urls)).names).toBe(
-      "cluster cluster/redis matchmaking matchmaking/redis matchmaking/idle",
+      "cluster cluster/redis matchmaking matchmaking/redis matchmaking/redis-cpu matchmaking/idle",
     );
   });
 });

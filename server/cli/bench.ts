@@ -13,7 +13,7 @@ import { type FolderOptions, Workspace } from "./workspace.js";
 
 const LIX_MAPS = { usualMap: "network/8p/rubix/Stoppack", largestMap: "network/6p/rubix/EpicAdv2" };
 const BUNDLED_MAPS = { usualMap: "lixrace/four-furnaces", largestMap: "lixrace/crystal-spire" };
-const COLUMN_WIDTHS = [15, 8, 8, 6, 14, 5, 0];
+const COLUMN_WIDTHS = [21, 8, 8, 6, 14, 5, 0];
 
 interface BenchFlags extends FolderOptions {
   readonly conformance?: string;
