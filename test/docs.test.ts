@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { PROJECT_ROOT } from "./support/cli.js";
 
@@ -49,6 +51,12 @@ test("every link in the docs leads to a file, and to a heading that it has", () 
     return !existsSync(join(PROJECT_ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
   });
   expect(broken).toEqual([]);
+});
+
+test("docs/api.md is what `npm run api-docs` writes", async () => {
+  const args = ["--import", "tsx", "scripts/api-docs.ts", "--print"];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: PROJECT_ROOT });
+  expect(read("docs/api.md").split(/\r?\n/)).toEqual(stdout.split("\n"));
 });
 
 test("no documented command needs the -- that PowerShell drops", () => {
