@@ -102,21 +102,24 @@ export class LoadRoom {
     await Promise.all(leaving.map(({ match }) => match.leave()));
   }
 
-  /** False if the server refuses the next round. */
+  /** False if the server refuses the next round, or the test ends while the group is away. */
   private async nextRound(round: number): Promise<boolean> {
-    if (isAmong(this.setup.plan.returns, this.number + round)) {
+    const { plan, notes, stopping } = this.setup;
+    if (isAmong(plan.returns, this.number + round)) {
       const seats = this.clients.map(({ match }) => match.seat);
       await this.leave();
+      await sleep(plan.awaySeconds * 1000, undefined, { signal: stopping }).catch(() => {});
+      if (stopping.aborted) return false;
       await this.gather(seats);
-      this.setup.notes.tally.counts.returns++;
+      notes.tally.counts.returns++;
     }
     return this.host.phase === "lobby" || this.rematch();
   }
 
   private async playMatch(): Promise<void> {
     const { notes } = this.setup;
-    const seatsBot = (): boolean => [...this.host.state.players.values()].some(({ bot }) => bot);
-    if (this.hasBot && !seatsBot()) {
+    const seatsBot = ({ state }: Match): boolean => [...state.players.values()].some(({ bot }) => bot);
+    if (this.hasBot && !seatsBot(this.host)) {
       this.host.addBot("hard");
       await this.untilAll("bot", seatsBot);
     }

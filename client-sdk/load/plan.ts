@@ -20,6 +20,7 @@ export interface LoadPlan {
   readonly botRooms: number;
   /** The share of rematches before which the whole group leaves, and comes back by its code. */
   readonly returns: number;
+  readonly awaySeconds: number;
   /** The built-in bot plays the replicas' seats, at its own pace. */
   readonly autoplay: boolean;
 }

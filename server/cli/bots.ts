@@ -45,6 +45,7 @@ export function define(command: Command): void {
     .option("--identities <SHARE>", "the share that play as stored players, and so are rated", share(1), 1)
     .option("--bot-rooms <SHARE>", "the share of rooms in which a bot of the server has a seat", share(1), 0.1)
     .option("--returns <SHARE>", "the share of rematches before which the group leaves and comes back", share(1), 0.2)
+    .option("--away-seconds <N>", "how long such a group is gone", wholeNumber(0, 86_400), 35)
     .option("--autoplay", "let the built-in bot play the replicas' seats, to win", false)
     .option("--processes <N>", "processes to spread the rooms over (default: by their number)", wholeNumber(1, 256))
     .addOption(token.env("LIXRACE_OPERATOR_TOKEN"))
@@ -62,37 +63,22 @@ function share(most: number): (text: string) => number {
 }
 
 function testOf(flags: BotsFlags): LoadTest {
-  const { url, map, rooms, players, seconds, matchSeconds, spectators, autoplay, identities, botRooms, returns } =
-    flags;
+  const { rooms, players, seconds, spectators, ramp, pace, drops, ...given } = flags;
   const thin = flags.thin ?? Math.min(0.05, 1 - (flags.replicas ?? 0));
   const replicas = flags.replicas ?? Math.min(0.1, 1 - thin);
   if (thin + replicas > 1 + Number.EPSILON) {
     throw new CommandFailure("--thin and --replicas add up to more than all clients", EXIT_WRONG_CALL);
   }
-  if (flags.ramp !== undefined && flags.ramp > seconds) {
+  if (ramp !== undefined && ramp > seconds) {
     throw new CommandFailure("--ramp is longer than --seconds, so some rooms would never open", EXIT_WRONG_CALL);
   }
   const processesWanted = Math.ceil((rooms * players) / (1 - spectators) / CLIENTS_PER_PROCESS);
   return {
-    ...{
-      url,
-      map,
-      rooms,
-      players,
-      seconds,
-      matchSeconds,
-      spectators,
-      thin,
-      replicas,
-      autoplay,
-      identities,
-      botRooms,
-      returns,
-    },
+    ...{ ...given, rooms, players, seconds, spectators, thin, replicas },
     operatorToken: flags.operatorToken || undefined,
-    inputsPerMinute: flags.pace,
-    dropsPerHour: flags.drops,
-    rampSeconds: flags.ramp ?? Math.min(rooms / ROOMS_OPENED_PER_SECOND, seconds / 2),
+    inputsPerMinute: pace,
+    dropsPerHour: drops,
+    rampSeconds: ramp ?? Math.min(rooms / ROOMS_OPENED_PER_SECOND, seconds / 2),
     processes: flags.processes ?? Math.min(processesWanted, availableParallelism()),
   };
 }

@@ -40,7 +40,7 @@ async function metric(url: string, name: string) {
 describe("lixrace bots", () => {
   test.each(KINDS)("plays a $kind map again and again, and counts what the server counts", async ({ map }) => {
     const url = await serve();
-    const size = "--rooms 2 --players 3 --processes 2 --ramp 0 --match-seconds 2 --pace 240 --drops 3600";
+    const size = "--rooms 2 --players 3 --processes 2 --ramp 0 --match-seconds 2 --pace 240 --drops 3600 --returns 0";
     const shares = "--spectators 25% --thin 0.3 --replicas 0.4";
     const isEnough = async () => (await metric(url, "lixrace_matches_finished_total")) >= 3;
     const { report, status, stderr } = await botsUntil(url, `--map ${map} ${size} ${shares}`, isEnough);
@@ -57,7 +57,8 @@ describe("lixrace bots", () => {
 
   test("plays rated matches as stored players, seats the server's bots, and brings groups back", async () => {
     const url = await serve();
-    const flags = "--rooms 2 --players 3 --ramp 0 --match-seconds 1 --spectators 0 --bot-rooms 0.5 --returns 1";
+    const flags =
+      "--rooms 2 --players 3 --ramp 0 --match-seconds 1 --spectators 0 --bot-rooms 0.5 --returns 1 --away-seconds 0";
     const { api } = new LixraceClient(url);
     const bothPlayedTwice = async () => {
       const { matches } = await api.matches();
@@ -66,7 +67,7 @@ describe("lixrace bots", () => {
     };
     const { report, status } = await botsUntil(url, `--map ${KINDS[1].map} ${flags}`, bothPlayedTwice);
     expect([status, report.errors, report.clients]).toEqual([0, {}, 5]);
-    expect(report.returns).toBe(report.matchesFinished - 2);
+    expect(report.returns).toBeGreaterThanOrEqual(report.matchesFinished - 4);
     expect(report.ratedMatches + report.botMatches).toBe(report.matchesFinished);
     const { matches } = await api.matches();
     const ids = new Set(matches.flatMap(({ players }) => players.flatMap(({ id }) => id ?? [])));
@@ -159,8 +160,8 @@ describeNeeding(canRunCluster, CLUSTER_NEEDS, "lixrace bots, through the proxy w
   });
 
   test("is refused with a wrong token", async () => {
-    const { report, status } = await bots(cluster.proxy.url, `${trials} --operator-token guess`);
-    expect([status, report.errors]).toEqual([1, { "operator/invalid": 4 }]);
+    const { status, stderr } = await runCli(["bots", "--url", cluster.proxy.url, "--operator-token", "guess"]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("not this server's operator token")]);
   });
 
   test("is held to them without a token, and is told so", async () => {
