@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Page } from "playwright-core";
 import { LixraceClient, type Match, SeededRandom, type Skill } from "../client-sdk/sdk/index.js";
 import { startServer } from "../server/index.js";
+import { levelText, tileLine } from "../shared/lix/files/level-writer.js";
 
 const COLORS = 8;
 const LIX_EACH = 100;
@@ -21,15 +22,15 @@ const HARMLESS_SKILLS: readonly Skill[] = ["walker", "jumper", "runner", "floate
 function crowdedLevel(): string {
   const [width, height] = [640, 288];
   const row = (tile: string, y: number, pitch: number): string[] =>
-    Array.from({ length: width / pitch }, (_, column) => `:lixrace/${tile}: ${column * pitch} ${y}`);
-  return [
-    ...["$ENGLISH Crowd", `#SIZE_X ${width}`, `#SIZE_Y ${height}`, "#TORUS_X 1", "#SECONDS 60"],
-    ...[`#INITIAL ${LIX_EACH}`, "#SPAWN_INTERVAL 2", ...HARMLESS_SKILLS.map((skill) => `#${skill.toUpperCase()} -1`)],
+    Array.from({ length: width / pitch }, (_, column) => tileLine(`lixrace/${tile}`, column * pitch, y));
+  const settings = { $ENGLISH: "Crowd", "#SIZE_X": width, "#SIZE_Y": height, "#TORUS_X": 1, "#SECONDS": 60 };
+  const skills = Object.fromEntries(HARMLESS_SKILLS.map((skill) => [`#${skill.toUpperCase()}`, -1]));
+  return levelText({ ...settings, "#INITIAL": LIX_EACH, "#SPAWN_INTERVAL": 2, ...skills }, [
     ...row("meadow/hatch.H", 128, width / COLORS),
     ...row("meadow/exit.G", 16, width / COLORS),
-    ...[192, 224].flatMap((y) => row("meadow/block", y, 16).concat(row("meadow/block", y + 16, 16))),
+    ...[192, 208, 224, 240].flatMap((y) => row("meadow/block", y, 16)),
     ...row("steel/2x2.S", 256, 32),
-  ].join("\n");
+  ]);
 }
 
 async function joinInPage(page: Page, url: string, code: string): Promise<void> {

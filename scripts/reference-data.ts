@@ -28,7 +28,7 @@ export function fetchProofs({ url, commit }: Repository, names: readonly string[
   try {
     // A short hash cannot be fetched alone.
     git("clone", "--no-checkout", "--", url, clone);
-    git("-C", clone, "checkout", "--quiet", "--detach", commit);
+    git("-C", clone, "checkout", "--quiet", commit, "--");
     const files = readdirSync(clone, { recursive: true, encoding: "utf8" }).map(
       (file) => `/${file.replaceAll(sep, "/")}`,
     );
