@@ -107,7 +107,12 @@ export class Harness {
 
   /** Usual matches that go on for as long as they are measured. */
   usualPlan(url: string): LoadPlan {
-    const pace = { matchSeconds: 1800, inputsPerMinute: 60 / USUAL_INPUT_EVERY_SECONDS, dropsPerHour: 0 };
+    const pace = {
+      matchSeconds: 1800,
+      inputsPerMinute: 60 / USUAL_INPUT_EVERY_SECONDS,
+      dropsPerHour: 0,
+      awaySeconds: 0,
+    };
     const shares = { spectators: 0, thin: 0, replicas: 0, identities: 1, botRooms: 0, returns: 0, autoplay: false };
     return { url, map: this.setup.usualMap, players: USUAL_PLAYERS, ...pace, ...shares };
   }
