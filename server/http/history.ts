@@ -33,7 +33,7 @@ export interface HistoryParts {
 }
 
 /** Finished matches, their replays, and records. */
-export function historyRoutes({ settings, store: { history, players, maps }, library }: HistoryParts): Router {
+export function historyRoutes({ settings, store: { history, players }, library }: HistoryParts): Router {
   const router = Router();
   const budget = new AnswerBudget();
 
@@ -69,8 +69,7 @@ export function historyRoutes({ settings, store: { history, players, maps }, lib
   router.get("/api/matches/:id/replay", (request, response) =>
     sendMatch(request, response, async (json) => {
       const summary = known(await history.summary(request.params.id));
-      const { source } = known(await maps.find(summary.map.hash));
-      const { bytes, extension } = await library.writeReplay(source, JSON.parse(Buffer.from(json).toString()));
+      const { bytes, extension } = await library.replays.write(summary.map, json);
       response.attachment(replayName(summary) + extension).type("application/octet-stream");
       return bytes;
     }),

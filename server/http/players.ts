@@ -1,46 +1,45 @@
 import express, { type Request, type RequestHandler, Router } from "express";
-import { RateLimiterMemory } from "rate-limiter-flexible";
 import { z } from "zod";
 import type { RecoveryKey } from "../../shared/protocol/http.js";
 import { NAME } from "../../shared/protocol/requests.js";
+import { type Lineup, NO_HANDICAP } from "../../shared/race/index.js";
+import { parse } from "../parse.js";
 import type { Visitor } from "../players/players.js";
 import { Refusal } from "../refusal.js";
 import type { Account } from "../store/sql/accounts.js";
 import { callerOf } from "./callers.js";
 import type { HistoryParts } from "./history.js";
 import { badQuery, key, limit, parseQuery } from "./query.js";
+import { HourlyLimit, UploadLimiter } from "./upload-limiter.js";
 
-const SECONDS_PER_HOUR = 3600;
 /** Enough for a school behind one address. It also bounds the guesses at a link code. */
 const IDENTITY_CHANGES_PER_HOUR = 1000;
 const BODY_BYTES_MAX = 1024;
+const PRACTICE_RUNS_PER_HOUR = 120;
+const PRACTICE_BYTES_MAX = 512 * 1024;
 
 const AFTER_ERROR = "must be the id of a player on the leaderboard";
 const RATINGS_QUERY = z.object({ limit: limit(50, 200), after: key(AFTER_ERROR).optional() });
+const PRACTICE_QUERY = z.object({ map: z.string({ error: "must be one map's id" }) });
 const SIGN_IN = z.object({ link: z.string().optional(), recoveryKey: z.string().optional() });
 const RENAME = z.object({ name: NAME.refine((name) => name !== "", "A name cannot be empty") });
 
-function parseBody<T>(schema: z.ZodType<T>, { body }: Request): T {
-  const parsed = schema.safeParse(body ?? {});
-  if (parsed.success) return parsed.data;
-  const [{ path, message }] = parsed.error.issues;
-  throw new Refusal("http/bad-body", path.length > 0 ? `${path.join(".")}: ${message}.` : `${message}.`);
-}
-
 /** Players' public pages, and what a player does with their own identity. */
-export function playerRoutes({ settings, store: { players, profiles } }: HistoryParts): Router {
+export function playerRoutes({ settings, store, library }: HistoryParts): Router {
+  const { players, profiles } = store;
   const router = Router();
+  const practiceBodies = new UploadLimiter(16 * PRACTICE_BYTES_MAX);
 
-  function hourlyLimit(points: number, what: string): RequestHandler {
-    const limiter = new RateLimiterMemory({ points, duration: SECONDS_PER_HOUR });
+  function hourlyLimit(count: number, what: string): RequestHandler {
+    const hourly = new HourlyLimit(count);
     return async (request, response, next) => {
-      const { address } = callerOf(request, settings);
-      if (address === undefined) return next();
-      await limiter.consume(address).catch(({ msBeforeNext }) => {
-        response.set("Retry-After", String(Math.ceil(msBeforeNext / 1000)));
-        throw new Refusal("limit/requests", `An address may make ${points} ${what} an hour.`);
-      });
-      next();
+      const seconds = await hourly.spend(callerOf(request, settings).address);
+      if (seconds === undefined) return next();
+      response.set("Retry-After", String(seconds));
+      throw new Refusal(
+        "limit/requests",
+        `An address may send ${count} ${what} an hour. Try again in ${seconds} seconds.`,
+      );
     };
   }
 
@@ -87,11 +86,12 @@ export function playerRoutes({ settings, store: { players, profiles } }: History
   router.use("/api/identity", hourlyLimit(IDENTITY_CHANGES_PER_HOUR, "changes of identities"), json);
 
   router.post("/api/identity", async (request, response) => {
-    response.json(await players.signIn(request, parseBody(SIGN_IN, request)));
+    response.json(await players.signIn(request, parse(SIGN_IN, request.body, "http/bad-body")));
   });
 
   router.patch("/api/identity", async (request, response) => {
-    response.json(await players.ownProfile(await players.rename(visitorOf(request), parseBody(RENAME, request).name)));
+    const { name } = parse(RENAME, request.body, "http/bad-body");
+    response.json(await players.ownProfile(await players.rename(visitorOf(request), name)));
   });
 
   router.delete("/api/identity", async (request, response) => {
@@ -109,6 +109,18 @@ export function playerRoutes({ settings, store: { players, profiles } }: History
 
   router.post("/api/identity/sign-out", async (request, response) => {
     response.json(await players.signOutOthers(await asker(request)));
+  });
+
+  router.post("/api/practice", hourlyLimit(PRACTICE_RUNS_PER_HOUR, "practice runs"), async (request, response) => {
+    const { address } = callerOf(request, settings);
+    const mapId = parseQuery(PRACTICE_QUERY, request).map;
+    const { id: playerId, name } = await players.admitPlayer(visitorOf(request));
+    const lineup: Lineup = { players: [{ number: 0, name, color: "garden", handicap: NO_HANDICAP }], permutation: [0] };
+    await practiceBodies.read(response, { address, bytesMax: PRACTICE_BYTES_MAX }, async ({ bytes }) => {
+      const map = await library.load(mapId, address);
+      const run = await library.replays.playPractice(map, lineup, bytes);
+      response.json(await store.keepPractice({ ...run, playerId, lineup }, map));
+    });
   });
 
   return router;

@@ -1,6 +1,5 @@
 import type { Logger } from "pino";
 import type { MapDetails, MapEntry, MapFilter, MapRef, MapReport } from "../../shared/protocol/http.js";
-import type { Recording } from "../../shared/race/index.js";
 import { packagePath } from "../paths.js";
 import { Refusal } from "../refusal.js";
 import { MapAssets, sizeOfSource } from "./assets.js";
@@ -11,7 +10,7 @@ import { findMapFolders, IMAGES_FOLDER } from "./folders.js";
 import type { MapSource } from "./format.js";
 import { WRITTEN_NAMES } from "./formats.js";
 import { isHash } from "./hash.js";
-import type { ContentFile, ContentPart, WrittenReplay } from "./jobs.js";
+import type { ContentFile, ContentPart } from "./jobs.js";
 import type { LoadedMap, MapArchive, Uploader } from "./loaded-map.js";
 import { LoadedMaps, type MemoryLimits } from "./loaded-maps.js";
 import { quoted, unknownHash, unknownMap, unlessBroken, unlessMalformed } from "./refusals.js";
@@ -143,10 +142,6 @@ export class MapLibrary {
       throw error;
     });
     return this.zippedTiles;
-  }
-
-  writeReplay(source: MapSource, recording: Recording): Promise<WrittenReplay> {
-    return this.workers.run("writeReplay", { source, matchJson: Buffer.from(JSON.stringify(recording)) });
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import type { MapRef } from "../../shared/protocol/http.js";
-import type { Ending } from "../../shared/protocol/messages.js";
+import { type Ending, PROTOCOL_VERSION } from "../../shared/protocol/messages.js";
 import type { Lineup, Standing } from "../../shared/race/index.js";
+import type { SolvedRun } from "../maps/practice.js";
 import { lineupOf, type MatchHeader, playersOf } from "../match/header.js";
 import type { MatchOutcome } from "../match/journal.js";
 import type { Visibility } from "./sql/database.js";
@@ -44,6 +46,31 @@ export function resultOf(header: MatchHeader, outcome: MatchOutcome, deliver: bo
       bot: bot !== undefined,
       forfeited: forfeits.includes(player),
     })),
+    deliver,
+  };
+}
+
+export interface PracticeResult extends SolvedRun {
+  readonly playerId: string;
+  readonly lineup: Lineup;
+}
+
+export function resultOfPractice(run: PracticeResult, map: MapRef, deliver: boolean): NewResult {
+  const { playerId, lineup, finalTick, solvedTick, standings } = run;
+  return {
+    matchId: randomUUID(),
+    map,
+    visibility: "private",
+    solo: true,
+    practice: true,
+    rulesVersion: PROTOCOL_VERSION,
+    lineup,
+    seats: [{ playerId, bot: false, forfeited: false }],
+    finalTick,
+    solvedTick,
+    standings,
+    ending: "played",
+    rated: false,
     deliver,
   };
 }

@@ -1,6 +1,5 @@
 import type { Logger } from "pino";
-import type { MapRef, MatchSummary } from "../../shared/protocol/http.js";
-import type { MapSource } from "../maps/format.js";
+import type { MatchSummary } from "../../shared/protocol/http.js";
 import type { LoadedMap, MapArchive } from "../maps/loaded-map.js";
 import type { Journal, SavedMatch } from "../match/journal.js";
 import { type Authenticate, Players } from "../players/players.js";
@@ -10,10 +9,9 @@ import { type OnResult, ResultDelivery } from "./delivery.js";
 import { failureOf, StoreError } from "./failure.js";
 import { BatchedJournal } from "./journal.js";
 import { type Methods, Requests } from "./requests.js";
-import type { NewResult } from "./result.js";
+import { type PracticeResult, resultOfPractice } from "./result.js";
 import { keepSweeping, type Retention } from "./retention.js";
 import type { DatabasePlace } from "./sql/open.js";
-import type { UploadSender } from "./sql/uploads.js";
 import { DatabaseThread } from "./thread.js";
 
 export { type Authenticate, type OnResult, StoreError };
@@ -29,13 +27,6 @@ export interface StoreOptions extends DatabasePlace, Retention {
   readonly onResult?: OnResult;
   /** Told, for each batch, how long its oldest write took to become durable. */
   readonly onJournalDelay?: (seconds: number) => void;
-}
-
-export interface StoredMaps extends MapArchive {
-  /** False, with nothing kept, if the space or the address's share of it is used up. */
-  keepUpload(ref: MapRef, source: MapSource, totalBytesMax: number, sender?: UploadSender): Promise<boolean>;
-  /** Whether an operator has removed this upload. A stored match may hold its map all the same. */
-  isRemoved(hash: string): Promise<boolean>;
 }
 
 // Each table gives a method of the store its function in sql/, which also documents it.
@@ -87,7 +78,7 @@ const MODERATION = {
 /** All that a server keeps. While the database fails, its calls reject with a `Refusal`, and the journal waits. */
 export class Store {
   readonly journal: Journal;
-  readonly maps: StoredMaps;
+  readonly maps: MapArchive;
   readonly players: Players;
   readonly groups: Methods<typeof GROUPS>;
   readonly history: Methods<typeof HISTORY>;
@@ -169,9 +160,10 @@ export class Store {
   }
 
   /** Stores a run that was played outside any room, and has been checked. */
-  async keepPractice(run: Omit<NewResult, "deliver">, map: LoadedMap, inputsJson: string): Promise<MatchSummary> {
-    await this.maps.keep(map.ref, map.source);
-    const summary = await this.forReaders.call("storePractice", { ...run, deliver: !!this.delivery }, inputsJson);
+  async keepPractice(run: PracticeResult, { ref, source }: LoadedMap): Promise<MatchSummary> {
+    await this.maps.keep(ref, source);
+    const result = resultOfPractice(run, ref, this.delivery !== undefined);
+    const summary = await this.forReaders.call("storePractice", result, run.inputsJson);
     this.delivery?.wake();
     return summary;
   }

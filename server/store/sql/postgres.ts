@@ -7,7 +7,6 @@ import type { Driver } from "./open.js";
 import { type PostgresUrl, parsePostgresUrl } from "./postgres-url.js";
 
 const CONNECTIONS_MAX = 8;
-const CONNECT_WAIT_MS = 3000;
 const APPLICATION_NAME = "lixrace";
 
 /**
@@ -16,12 +15,13 @@ const APPLICATION_NAME = "lixrace";
  */
 const OF_SERVER: pg.PoolConfig = {
   application_name: APPLICATION_NAME,
+  connectionTimeoutMillis: 3000,
   query_timeout: 4000,
   onConnect: (client) => client.query("set statement_timeout = 3500; set idle_in_transaction_session_timeout = 3000"),
 };
 
 /** A migration or a backup may take any time. */
-const PATIENT: pg.PoolConfig = { application_name: `${APPLICATION_NAME} maintenance` };
+const PATIENT: pg.PoolConfig = { application_name: `${APPLICATION_NAME} maintenance`, connectionTimeoutMillis: 15_000 };
 
 const dialect: Dialect = {
   now: sql`cast(extract(epoch from clock_timestamp()) * 1000 as bigint)`,
@@ -75,11 +75,9 @@ export class Postgres implements Driver {
       inTransaction(session, async (transaction) => {
         await this.checkEncoding(transaction);
         await dialect.lock(transaction.db, "schema");
-        // A server writes every second. A connection that has been quiet for longer is one that a pooler keeps.
         const { rows } = await sql`
           select 1 from pg_stat_activity
-          where datname = current_database() and application_name = ${APPLICATION_NAME}
-            and state_change > now() - interval '3 seconds'`.execute(transaction.db);
+          where datname = current_database() and application_name = ${APPLICATION_NAME}`.execute(transaction.db);
         if (rows.length > 0) throw this.unusable("a lixrace server is using it. Stop that first.");
         return work(transaction);
       }),
@@ -122,7 +120,6 @@ function connect(url: string, config: pg.PoolConfig): Kysely<Tables> {
   const pool = new pg.Pool({
     connectionString: url,
     max: CONNECTIONS_MAX,
-    connectionTimeoutMillis: CONNECT_WAIT_MS,
     types,
     ...config,
   });

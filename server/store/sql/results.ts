@@ -16,8 +16,7 @@ interface Entrant extends Finisher {
   readonly seat: number;
   readonly id: string;
   readonly name: string;
-  /** Absent for a token of version 0.1.0 whose match went on over the upgrade. */
-  readonly row?: PlayerRow;
+  readonly row: PlayerRow;
 }
 
 /** The epoch of the owner that stored a match's result, if one has. */
@@ -27,15 +26,27 @@ export async function finishingEpoch({ db }: Session, matchId: string): Promise<
 
 /** Reads the players of these results, and keeps others from changing them until the transaction ends. */
 export async function lockPlayers({ db, dialect }: Session, results: readonly NewResult[]): Promise<PlayerRow[]> {
-  const ids = results.flatMap(({ seats }) => seats.flatMap(({ playerId }) => playerId ?? []));
-  if (ids.length === 0) return [];
-  return db
+  const names = new Map<string, string>();
+  for (const { seats, lineup } of results) {
+    for (const [seat, { playerId }] of seats.entries()) if (playerId) names.set(playerId, lineup.players[seat].name);
+  }
+  if (names.size === 0) return [];
+  const ids = [...names.keys()].sort();
+  const locking = db
     .selectFrom("players")
     .selectAll()
     .where("id", "in", ids)
     .orderBy("id")
-    .modifyEnd(dialect.forUpdate)
+    .modifyEnd(dialect.forUpdate);
+  const rows = await locking.execute();
+  if (rows.length === ids.length) return rows;
+  // A player of version 0.1.0 whose match went on over the upgrade has no row yet, and only a row can be locked.
+  await db
+    .insertInto("players")
+    .values(ids.map((id) => ({ id, name: names.get(id)?.replaceAll("\0", "") ?? "" })))
+    .onConflict((conflict) => conflict.doNothing())
     .execute();
+  return locking.execute();
 }
 
 /** Stores a match with all that follows from it, which is why a rating changes exactly once. Gives the ratings. */
@@ -46,20 +57,8 @@ export async function storeResult(
   inputsJson: string,
 ): Promise<RatingChange[] | undefined> {
   const { db, dialect } = transaction;
-  const {
-    matchId,
-    map,
-    visibility,
-    code,
-    solo,
-    practice,
-    finalTick,
-    solvedTick,
-    standings,
-    ending,
-    rulesVersion,
-    seats,
-  } = result;
+  const { matchId, map, visibility, code, seats, solo, practice, solvedTick } = result;
+  const { finalTick, standings, ending, rulesVersion } = result;
   const lineup = renamed(result.lineup, (seat) => (seats[seat].playerId ? "" : result.lineup.players[seat].name));
   const players = lineup.players.map(({ name, color }, seat) => {
     const { bot, forfeited } = seats[seat];
@@ -96,8 +95,9 @@ export async function storeResult(
   if (result.deliver) await db.insertInto("deliveries").values({ match_number: number, due_at: 0 }).execute();
 
   const entrants = entrantsOf(result, await lockPlayers(transaction, [result]));
-  if (solo && solvedTick !== undefined)
+  if (solo && solvedTick !== undefined) {
     await offerTime(transaction, result, entrants[0]?.id, { ticks: solvedTick, match_number: number });
+  }
   if (entrants.length === 0) return undefined;
   const ratings = practice ? [] : await updatePlayers(transaction, result, entrants);
   const seatRows = entrants.map((entrant) => {
@@ -131,7 +131,7 @@ function entrantsOf({ seats, lineup }: NewResult, rows: readonly PlayerRow[]): E
   return seats.flatMap(({ playerId: id, forfeited }, seat) => {
     const row = rows.find((row) => row.id === id);
     const { name, color } = lineup.players[seat];
-    return id && !row?.deleted ? { seat, id, name: row?.name_fixed ? row.name : name, color, forfeited, row } : [];
+    return id && row && !row.deleted ? { seat, id, name: row.name_fixed ? row.name : name, color, forfeited, row } : [];
   });
 }
 
@@ -152,8 +152,8 @@ async function updatePlayers(
     .filter(({ id, color }) => entrants.every((other) => other.id !== id || other.color === color))
     .map((entrant) => ({
       ...entrant,
-      mu: entrant.row?.mu ?? FIRST_SKILL.mu,
-      sigma: entrant.row?.sigma ?? FIRST_SKILL.sigma,
+      mu: entrant.row.mu ?? FIRST_SKILL.mu,
+      sigma: entrant.row.sigma ?? FIRST_SKILL.sigma,
     }));
   const counts = result.rated && new Set(contenders.map(({ color }) => color)).size > 1;
   const skills = counts ? skillsAfter(contenders, standings) : [];
@@ -161,27 +161,17 @@ async function updatePlayers(
 
   const ratings: RatingChange[] = [];
   const rows = people.map((entrant) => {
-    const { id, name, row } = entrant;
-    const { matches = 0, wins = 0, rated_matches = 0, mu = null, sigma = null, listed_rating = null } = row ?? {};
-    const played = {
-      id,
-      name: row?.name ?? name.replaceAll("\0", ""),
-      matches: matches + 1,
-      wins: wins + Number(hasWon(entrant, everyone, standings)),
-    };
+    const { id, row } = entrant;
+    const played = { ...row, matches: row.matches + 1, wins: row.wins + Number(hasWon(entrant, everyone, standings)) };
     const index = contenders.findIndex((contender) => contender.id === id);
     const skill = skills[index];
-    if (!skill) return { ...played, rated_matches, mu, sigma, listed_rating };
-    const after = ratingOf(skill);
-    ratings.push({
-      playerId: id,
-      before: ratingOf(contenders[index]),
-      after,
-      provisional: isProvisional(rated_matches + 1),
-    });
-    const listed = visibility === "load-test" ? null : after;
-    return { ...played, rated_matches: rated_matches + 1, mu: skill.mu, sigma: skill.sigma, listed_rating: listed };
+    if (!skill) return played;
+    const [before, after, count] = [ratingOf(contenders[index]), ratingOf(skill), row.rated_matches + 1];
+    ratings.push({ playerId: id, before, after, provisional: isProvisional(count) });
+    const listed = visibility === "load-test" ? row.listed_rating : after;
+    return { ...played, rated_matches: count, mu: skill.mu, sigma: skill.sigma, listed_rating: listed };
   });
+  // An insert that always conflicts, as that updates any number of rows in one statement.
   const changed = ["matches", "wins", "rated_matches", "mu", "sigma", "listed_rating"] as const;
   await db
     .insertInto("players")

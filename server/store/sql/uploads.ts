@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { MapRef, OwnUpload } from "../../../shared/protocol/http.js";
 import type { StoredUpload } from "../../../shared/protocol/moderation.js";
 import type { MapSource } from "../../maps/format.js";
+import type { Uploader } from "../../maps/loaded-map.js";
 import { isKey } from "../keys.js";
 import { readRow } from "./damage.js";
 import { isoTime, type Session } from "./database.js";
@@ -12,11 +13,7 @@ const SHARE_OF_ADDRESS = 1 / 8;
 const EVICTED_AT_ONCE_MAX = 2000;
 const OWN_UPLOADS_MAX = 200;
 
-export interface UploadSender {
-  /** Absent for a sender who is exempt from the share of one address. */
-  readonly address?: string;
-  readonly playerId?: string;
-}
+type UploadSender = Pick<Uploader, "address" | "playerId">;
 
 export function keepUpload(
   session: Session,
