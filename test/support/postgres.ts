@@ -19,7 +19,7 @@ const programs = (existsSync(DEBIAN_ROOT) ? readdirSync(DEBIAN_ROOT) : [])
 export const hasPostgres = programs !== undefined;
 
 /** Postgres refuses to run as root. */
-function account(): { uid?: number; gid?: number } {
+export function postgresAccount(): { uid?: number; gid?: number } {
   if (process.getuid?.() !== 0) return {};
   const id = (flag: string) => Number(execFileSync("id", [flag, "postgres"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
@@ -51,13 +51,14 @@ export class Postgres {
   private readonly stopOnExit = () => this.server?.kill("SIGQUIT");
 
   private constructor(
-    private readonly folder: string,
+    /** Its data, and its socket. */
+    readonly folder: string,
     readonly port: number,
   ) {}
 
   static async start() {
     const folder = mkdtempSync(join(tmpdir(), "lixrace-postgres-"));
-    const { uid, gid } = account();
+    const { uid, gid } = postgresAccount();
     if (uid !== undefined) chownSync(folder, uid, gid!);
     const options = ["--no-sync", "--auth=trust", "--encoding=UTF8", "--no-locale", `--username=${USER}`];
     await promisify(execFile)(join(programs!, "initdb"), [...options, folder], { uid, gid, cwd: folder });
@@ -91,12 +92,17 @@ export class Postgres {
   async restart() {
     await this.stop();
     // Without fsync, commits still survive a crash of Postgres; only a power cut would lose them.
-    const settings = [`port=${this.port}`, "listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off"];
+    const settings = [
+      `port=${this.port}`,
+      "listen_addresses=127.0.0.1",
+      `unix_socket_directories=${this.folder}`,
+      "fsync=off",
+    ];
     const server = spawn(
       join(programs!, "postgres"),
       ["-D", this.folder, ...settings.flatMap((text) => ["-c", text])],
       {
-        ...account(),
+        ...postgresAccount(),
         cwd: this.folder,
         stdio: ["ignore", "ignore", "pipe"],
       },

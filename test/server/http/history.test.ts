@@ -1,33 +1,15 @@
 import { once } from "node:events";
-import type { AddressInfo } from "node:net";
-import express from "express";
-import { pino } from "pino";
-import { expect, type TestContext, test } from "vitest";
-import { answerErrors } from "../../../server/http/errors.js";
-import { historyRoutes } from "../../../server/http/history.js";
+import { get as httpGet } from "node:http";
+import { expect, test } from "vitest";
+import { lineupOf } from "../../../server/match/header.js";
 import { NO_HANDICAP } from "../../../shared/race/index.js";
 import { AWKWARD_TEXT, outcome, sampleHeader, sampleMap } from "../store/samples.js";
-import { describeOnBoth, type NewSite, play } from "../store/support.js";
-
-async function serve(context: TestContext, newSite: NewSite) {
-  const store = await (await newSite(context)).open();
-  // Shows what the route hands to the map library.
-  const writeReplay = async (source, recording) => ({
-    bytes: Buffer.from(JSON.stringify({ file: Buffer.from(source.file).toString(), recording })),
-    extension: ".txt",
-  });
-  const app = express().use(historyRoutes({ store, writeReplay }), answerErrors(pino({ level: "silent" })));
-  const server = app.listen(0, "127.0.0.1");
-  await once(server, "listening");
-  context.onTestFinished(() => void server.close());
-  const ask = (path: string, method = "GET") =>
-    fetch(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${path}`, { method });
-  return { store, ask, get: async (path: string) => (await ask(path)).json() };
-}
+import { serveStore } from "../store/served-store.js";
+import { describeOnBoth, play, Site, until } from "../store/support.js";
 
 describeOnBoth("the history routes", (newSite) => {
   test("matches are paged, newest first, and each has its details and its replay", async (context) => {
-    const { store, ask, get } = await serve(context, newSite);
+    const { store, ask, json: get } = await serveStore(context, await newSite(context));
     const map = sampleMap();
     map.ref.title = `../Café "${AWKWARD_TEXT}`;
     const listed = [];
@@ -39,8 +21,9 @@ describeOnBoth("the history routes", (newSite) => {
     const second = await get(`api/matches?limit=2&before=${first.next}`);
     expect([...first.matches, ...second.matches].map(({ matchId }) => matchId)).toEqual(listed);
     expect(second.next).toBeUndefined();
-    const { inputs, finalTick, standings } = outcome();
-    const { lineup } = sampleHeader({ name: AWKWARD_TEXT });
+    const { finalTick, standings } = outcome();
+    const inputs = [{ tick: 70, player: 0, action: { type: "nuke" } }];
+    const lineup = lineupOf(sampleHeader({ name: AWKWARD_TEXT }));
     const players = [{ name: AWKWARD_TEXT, color: "red", bot: false }];
     const finishedAt = expect.toSatisfy((text) => Math.abs(Date.parse(text) - Date.now()) < 120_000);
     const summary = {
@@ -62,15 +45,15 @@ describeOnBoth("the history routes", (newSite) => {
     expect(replay.headers.get("content-disposition")).toBe(
       "attachment; filename=lixrace-Cafe-a-b-drop-table-matches-u0000-m3.txt",
     );
-    expect(await replay.json()).toEqual({ file: "map local/hill", recording: { lineup, inputs } });
+    expect(await replay.json()).toEqual({ ...summary, lineup, inputs });
   });
 
   test("records are each player's fastest fair time trial on each version of a map", async (context) => {
-    const { store, ask, get } = await serve(context, newSite);
+    const { store, ask, json: get } = await serveStore(context, await newSite(context));
     const [hill, edited] = [sampleMap("local/hill", "1"), sampleMap("local/hill", "2")];
     const other = sampleMap(AWKWARD_TEXT.toWellFormed(), "3");
-    const trial = (matchId, guest, ticks, options = {}) =>
-      play(store, { matchId, guest, map: hill, solo: true, ...options }, ticks);
+    const trial = (matchId, playerId, solvedTick, options = {}) =>
+      play(store, { matchId, playerId, map: hill, solo: true, ...options }, { solvedTick });
     await trial("beaten", "anna", 300);
     await trial("anna-best", "anna", 200, { name: AWKWARD_TEXT });
     await trial("equal", "anna", 200);
@@ -85,7 +68,7 @@ describeOnBoth("the history routes", (newSite) => {
       trial("private", "ben", 1, { private: true }),
       trial("load", "ben", 1, { loadTest: true }),
       trial("race", "ben", 1, { solo: false }),
-      trial("bot", undefined, 1, { entrants: [{ bot: true }] }),
+      trial("bot", undefined, 1, { players: [{ bot: "easy" }] }),
     ]);
 
     const ids = async (query) => (await get(`api/records?${query}`)).map(({ matchId }) => matchId);
@@ -103,13 +86,45 @@ describeOnBoth("the history routes", (newSite) => {
 
     const [record] = await get(`api/records?map=${hill.ref.hash}&player=anna`);
     expect(record).toMatchObject({ map: hill.ref, player: "anna", name: AWKWARD_TEXT, ticks: 200 });
-    expect((await get(record.replay)).file).toBe("1");
-    const guest = await (await ask("api/identity", "POST")).json();
-    expect(await store.identities.verify(guest.token)).toBe(guest.id);
+    expect((await get(record.replay)).matchId).toBe("anna-best");
+    const solved = async (id) => (await store.profiles.solved(id)).map(({ matchId }) => matchId).sort();
+    expect([await solved("ben"), await solved("cleo")]).toEqual([["ben-other", "private"], []]);
+
+    expect([await store.moderation.removeRecord("nameless"), await store.moderation.removeMatch("anna-best")]).toEqual([
+      true,
+      true,
+    ]);
+    expect(await ids(`map=${hill.ref.hash}`)).toEqual(["ben-tie"]);
+    expect([(await ask("api/matches/nameless")).status, (await ask("api/matches/anna-best")).status]).toEqual([
+      200, 404,
+    ]);
+    expect(await get("api/players/anna")).toMatchObject({ matches: 4 });
+  });
+
+  test("a damaged row costs its own match alone, and the log names it", async (context) => {
+    const site = await newSite(context);
+    const { store, ask, json: get } = await serveStore(context, site);
+    const names = ["cut", "null", "empty", "no-inputs", "whole"];
+    for (const [n, matchId] of names.entries()) {
+      await play(store, { matchId, playerId: matchId, solo: true }, { solvedTick: 100 + n });
+    }
+    await site.run(`
+      update matches set summary = substr(summary, 1, 30) where id = 'cut';
+      update matches set summary = 'null' where id = 'null';
+      update matches set summary = '{}' where id = 'empty';
+      update recordings set recording = substr(recording, 1, 200) where match_number = 4`);
+    const ids = (list) => list.map(({ matchId }) => matchId);
+    expect(ids((await get("api/matches")).matches)).toEqual(["whole", "no-inputs"]);
+    expect(ids(await get("api/records?limit=2"))).toEqual(["no-inputs", "whole"]);
+    const statuses = await Promise.all(names.map(async (id) => (await ask(`api/matches/${id}`)).status));
+    expect(statuses).toEqual([404, 404, 404, 404, 200]);
+    const named = site.logLines.filter((line) => line.includes("damaged")).map((line) => JSON.parse(line).key);
+    expect(named.sort()).toEqual(["cut", "empty", "no-inputs", "null"]);
+    expect(await store.moderation.removeMatch("cut")).toBe(true);
   });
 
   test("a bad request is told what is wrong", async (context) => {
-    const { ask } = await serve(context, newSite);
+    const { ask } = await serveStore(context, await newSite(context));
     for (const [path, status, message] of [
       ["matches?limit=0", 400, '"limit" must be a whole number from 1 to 100'],
       ["matches?limit=101", 400, '"limit" must be'],
@@ -121,6 +136,10 @@ describeOnBoth("the history routes", (newSite) => {
       ["records?map=a&map=b", 400, '"map" must be'],
       ["records?player=%00", 400, '"player" must be'],
       ["records?after=nothing", 400, '"after" must be'],
+      ["ratings?limit=201", 400, "from 1 to 200"],
+      ["ratings?after=nobody", 400, '"after" must be'],
+      ["players/%00", 404, "Nobody has that id"],
+      ["players/nobody/ratings", 404, "Nobody has that id"],
       ["matches/nothing", 404, "no finished match"],
       ["matches/%00/replay", 404, "no finished match"],
     ] as const) {
@@ -132,4 +151,23 @@ describeOnBoth("the history routes", (newSite) => {
       ]);
     }
   });
+});
+
+test("readers who do not read hold a bounded part of the memory, and keep nobody from a short match", async (context) => {
+  const site = new Site(context);
+  const { store, url, ask } = await serveStore(context, site);
+  for (const matchId of ["long", "short"]) await play(store, { matchId });
+  await site.run(`
+    update recordings set recording = replace(recording, 'nuke', hex(zeroblob(8500000))) where match_number = 1`);
+  const from = (address: string) => ({ headers: { "x-forwarded-for": address } });
+  const stall = async (address: string) =>
+    (await once(httpGet(`${url}api/matches/long`, from(address)), "response"))[0];
+
+  const stalled = [await stall("192.0.2.1"), await stall("192.0.2.1")];
+  expect(stalled.map(({ statusCode }) => statusCode)).toEqual([200, 200]);
+  expect((await ask("api/matches/long", from("192.0.2.1"))).status).toBe(429);
+  expect((await ask("api/matches/long/replay", from("192.0.2.2"))).status).toBe(503);
+  expect((await ask("api/matches/short", from("192.0.2.2"))).status).toBe(200);
+  for (const response of stalled) response.destroy();
+  await until(async () => (await ask("HEAD api/matches/long", from("192.0.2.1"))).ok);
 });

@@ -14,7 +14,7 @@ import { hasPostgres, Postgres } from "../../support/postgres.js";
 import { describeNeeding } from "../../support/reference.js";
 import { canMountDisk, mountSmallDisk } from "../../support/small-disk.js";
 import { begin, input, outcome, sampleMap } from "./samples.js";
-import { claimSome, describeOnBoth, play, Site, until } from "./support.js";
+import { claimSome, play, Site, until } from "./support.js";
 
 /** Starts owner.ts, and waits until its matches are durable and it has frozen. */
 async function frozenOwner(context: TestContext, { dataDir, databaseUrl = "" }: Site) {
@@ -55,30 +55,13 @@ async function ownPostgres(context: TestContext) {
   return { postgres, site: new Site(context, postgres.url()) };
 }
 
-describeOnBoth("a frozen owner", (newSite) => {
-  test("knows on waking, loses the match that was taken, and goes on with the other", async (context) => {
-    const site = await newSite(context);
-    const [store, owner] = await Promise.all([site.open(), frozenOwner(context, site)]);
-    const [taken] = await claimSome(store, 1);
-    expect(taken.inputs).toEqual([input(1)]);
-    writeFileSync(join(site.dataDir, "wake"), "");
-    expect(await owner.hear()).toEqual([true, true]);
-    expect(await owner.hear()).toEqual({ claimedOwn: 0, lost: [taken.header.matchId] });
-    expect(await site.count(`journal_inputs where match_id = '${taken.header.matchId}'`)).toBe(1);
-    expect(await site.count("journal_inputs")).toBe(3);
-    // It never calls process.exit, so this shows that closing leaves nothing open.
-    expect(await owner.exited).toEqual([0, null]);
-  });
-});
-
 describe.concurrent("SQLite", () => {
-  test("a server takes the matches of a killed one at once, but not those of one that lives", async (context) => {
+  test("a second server on a folder is refused, and takes the matches at once when the first is killed", async (context) => {
     const site = new Site(context);
     const owner = await frozenOwner(context, site);
     await site.run("update leases set expires_at = expires_at + 3600000");
-    const second = await site.open();
-    expect(await second.claimOrphans()).toEqual([]);
-    await second.close();
+    await expect(site.open()).rejects.toThrow(`Another lixrace server is using the data folder ${site.dataDir}.`);
+    expect(await site.count("leases where expires_at = 0")).toBe(0);
 
     owner.child.kill("SIGKILL");
     await owner.exited;
@@ -138,6 +121,20 @@ describe.concurrent("SQLite", () => {
 
 describe.concurrent("Postgres", () => {
   describeNeeding(hasPostgres, "Postgres", "in an outage", () => {
+    test("a frozen owner knows on waking, loses the match that was taken, and goes on with the other", async (context) => {
+      const { site } = await ownPostgres(context);
+      const [store, owner] = await Promise.all([site.open(), frozenOwner(context, site)]);
+      const [taken] = await claimSome(store, 1);
+      expect(taken.inputs).toEqual([input(1)]);
+      writeFileSync(join(site.dataDir, "wake"), "");
+      expect(await owner.hear()).toEqual([true, true]);
+      expect(await owner.hear()).toEqual({ claimedOwn: 0, lost: [taken.header.matchId] });
+      expect(await site.count(`journal_inputs where match_id = '${taken.header.matchId}'`)).toBe(1);
+      expect(await site.count("journal_inputs")).toBe(3);
+      // It never calls process.exit, so this shows that closing leaves nothing open.
+      expect(await owner.exited).toEqual([0, null]);
+    });
+
     test("matches wait for it to come back from a crash, and stay with their owner", async (context) => {
       const { postgres, site } = await ownPostgres(context);
       const line = await cable(context, postgres, postgres.url());

@@ -65,6 +65,17 @@ export function outcome(solvedTick?: number): MatchOutcome {
   return { finalTick: 900, solvedTick, standings, ending: "played", forfeits: [], rated: false };
 }
 
+/** The colors finish in their own order. */
+export function ratedOutcome(colors: number): MatchOutcome {
+  const standings = PLAYER_COLORS.slice(0, colors).map((color, n) => ({
+    color,
+    points: 9 - n,
+    score: 9 - n,
+    rank: n + 1,
+  }));
+  return { ...outcome(), standings, rated: true };
+}
+
 export function begin(store: Store, options: MatchOptions = {}) {
   const header = sampleHeader(options);
   return { header, log: store.journal.begin(header, (options.map ?? sampleMap()).source) };

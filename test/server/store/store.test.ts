@@ -1,11 +1,14 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { lineupOf } from "../../../server/match/header.js";
+import { Tokens } from "../../../server/players/tokens.js";
+import { driverOf } from "../../../server/store/sql/open.js";
 import { StoreError } from "../../../server/store/store.js";
 import { NO_HANDICAP } from "../../../shared/race/index.js";
 import { freePort } from "../../support/postgres.js";
 import { AWKWARD_TEXT, begin, input, outcome, sampleMap } from "./samples.js";
-import { describeOnBoth, detailsOf, play, Site, until } from "./support.js";
+import { describeOnBoth, detailsOf, play, playRated, Site, until } from "./support.js";
 
 const DAY_MS = 86_400_000;
 
@@ -21,16 +24,20 @@ function forPostgres(statements: string) {
 describeOnBoth("the store", (newSite) => {
   test("processes that start at once share one schema and one secret", async (context) => {
     const site = await newSite(context);
-    const [first, second, given] = await Promise.all([site.open(), site.open(), site.open({ secret: "x".repeat(16) })]);
-    const [guest, other] = [await first.players.signIn(undefined, {}), await given.players.signIn(undefined, {})];
-    expect(await second.identities.verify(guest.token)).toBe(guest.id);
-    expect(await given.identities.verify(other.token)).toBe(other.id);
+    const [first, second = first] = await Promise.all(site.databaseUrl ? [site.open(), site.open()] : [site.open()]);
+    const guest = await first.players.signIn(undefined, {});
+    const other = { token: await (await Tokens.signingWith("x".repeat(16))).sign({ id: "other", generation: 0 }) };
+    expect(await second.players.identify({ token: guest.token })).toMatchObject({ id: guest.id });
     const [, claims, signature] = guest.token.split(".");
     const unsigned = `${Buffer.from('{"alg":"none"}').toString("base64url")}.${claims}.`;
     const spliced = other.token.replace(/[^.]+$/, signature);
     for (const token of [other.token, unsigned, spliced, "", AWKWARD_TEXT]) {
-      expect(await first.identities.verify(token)).toBeUndefined();
+      await expect(first.players.identify({ token })).rejects.toMatchObject({ code: "identity/invalid" });
     }
+    if (!site.databaseUrl) expect(statSync(site.sqliteFile).mode & 0o077, "only its owner can read it").toBe(0);
+    await first.close();
+    const given = await site.open({ secret: "x".repeat(16) });
+    expect(await given.players.identify(other)).toMatchObject({ id: "other" });
     expect(await site.rows("select version from schema_version")).toEqual([{ version: 2 }]);
   });
 
@@ -54,7 +61,8 @@ describeOnBoth("the store", (newSite) => {
     const lineup = { players: [{ number: 0, name: "Red", color: "red", handicap: NO_HANDICAP }], permutation: [0] };
     const finishedAt = "2026-01-01T00:00:00.000Z";
     const players = [{ name: "Red", color: "red", bot: false }];
-    const { inputs, ...result } = outcome(80);
+    const inputs = [{ tick: 70, player: 0, action: { type: "nuke" } }];
+    const result = { finalTick: 900, solvedTick: 80, standings: outcome().standings };
     const summary = { matchId: "done", map, solo: true, finishedAt, players, ...result };
 
     expect(await store.maps.find("c0ffee")).toEqual({ ref: map, source });
@@ -72,17 +80,27 @@ describeOnBoth("the store", (newSite) => {
         replay: "api/matches/done/replay",
       },
     ]);
-    expect(await store.identities.verify(/^-- token: (.*)$/m.exec(fixture)![1])).toBe("guest");
+    const token = /^-- token: (.*)$/m.exec(fixture)![1];
+    expect(await store.players.identify({ token })).toMatchObject({ id: "guest", name: "Red" });
+    expect(await store.history.page({ limit: 9, player: "guest" })).toEqual({ matches: [summary] });
+    expect(await store.profiles.solved("guest")).toEqual([{ map, practice: false, ticks: 80, matchId: "done" }]);
     const [saved] = await store.claimOrphans();
-    expect(saved).toMatchObject({ header: { roomId: "room", map, lineup }, source, inputs: [input(7)], tick: 15 });
+    expect(saved).toMatchObject({ header: { roomId: "room", map }, source, inputs: [input(7)], tick: 15 });
+    expect(lineupOf(saved.header)).toEqual(lineup);
     saved.log.finish(outcome(75));
     await until(() => saved.log.finished);
     expect(await store.history.records({ limit: 9 })).toMatchObject([{ matchId: "running", ticks: 75 }]);
+
+    await store.players.delete({ id: "guest" });
+    expect(
+      JSON.stringify([await site.rows("select * from matches"), await site.rows("select * from recordings")]),
+    ).not.toContain("Red");
   });
 
   test("maps share their tiles, and uploads have a total", async (context) => {
     const site = await newSite(context);
-    const [{ maps }, other] = await Promise.all([site.open(), site.open()]);
+    const store = await site.open();
+    const [{ maps }, other] = [store, await site.peerOf(store)];
     const tiles = Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`${n}.png`, Uint8Array.of(n % 200)]));
     const [a, b, c] = ["a", "b", "c"].map((name) => sampleMap(`upload/${name}`, name, tiles));
     await Promise.all([maps, other.maps].map((archive) => archive.keep({ ...a.ref, id: "local/a" }, a.source)));
@@ -109,13 +127,20 @@ describeOnBoth("the store", (newSite) => {
     );
     await store.maps.keepUpload(upload.ref, upload.source, 100);
     await store.maps.keep(lobby.ref, lobby.source);
-    begin(store, { map: running });
-    const records = await Promise.all(Array.from({ length: 110 }, () => play(store, { solo: true }, 80)));
+    const { roomId } = begin(store, { map: running }).header;
+    const records = await Promise.all(
+      Array.from({ length: 110 }, () => play(store, { solo: true }, { solvedTick: 80 })),
+    );
     const doomed = [{ map: old }, { private: true }, { loadTest: true }];
     await Promise.all(doomed.map((options) => play(store, options)));
     await site.run(`update matches set finished_at = finished_at - ${2 * DAY_MS}; update maps set wanted_at = 0`);
     await store.maps.keep(lobby.ref, lobby.source);
     const young = await play(store);
+    for (const [code, keepHours] of [["UNUSED"], ["BOOKED", 1], ["INPLAY"]]) {
+      await store.groups.create(code, code === "INPLAY" ? roomId : code, "{}", keepHours);
+    }
+    await site.run(`update player_groups set used_at = used_at - ${2 * DAY_MS}`);
+    await store.groups.create("RECENT", "room", "{}");
     await store.close();
 
     const withoutRetention = await site.open();
@@ -123,21 +148,100 @@ describeOnBoth("the store", (newSite) => {
     await withoutRetention.close();
     expect(await site.count("matches")).toBe(113);
 
-    const { maps } = await site.open({ retentionDays: 1 });
+    const { maps } = await site.open({ retentionDays: 1, groupHours: 24 });
     await until(async () => !(await maps.find(old.ref.hash)));
     expect((await site.rows("select id from matches")).map(({ id }) => id).sort()).toEqual([...records, young].sort());
     for (const map of [upload, running, lobby]) expect(await maps.find(map.ref.hash)).toEqual(map);
     expect([await site.count("recordings"), await site.count("tiles")]).toEqual([111, 4]);
+    const groups = await site.rows("select code from player_groups order by code");
+    expect(groups.map(({ code }) => code)).toEqual(["BOOKED", "INPLAY", "RECENT"]);
+  });
+
+  test("a group is written by its present room alone, and moves to just one next room", async (context) => {
+    const site = await newSite(context);
+    const store = await site.open();
+    const [{ groups }, peer] = [store, await site.peerOf(store)];
+    const state = JSON.stringify(AWKWARD_TEXT);
+    expect([await groups.create("CODE", "first", "{}"), await groups.create("CODE", "twin", "{}")]).toEqual([
+      true,
+      false,
+    ]);
+    const moved = await Promise.all([
+      groups.move("CODE", "first", "a", state),
+      peer.groups.move("CODE", "first", "b", state),
+    ]);
+    expect(moved.toSorted()).toEqual([false, true]);
+    expect(await groups.save("CODE", "first", "{}")).toBe(false);
+    expect(await groups.find("CODE")).toEqual({ roomId: moved[0] ? "a" : "b", state });
+    await groups.remove("CODE");
+    expect([await groups.find("CODE"), await groups.find(AWKWARD_TEXT)]).toEqual([undefined, undefined]);
+
+    // Both processes store results of the same players at once.
+    const orders = Array.from({ length: 20 }, (_, n) => (n % 3 ? ["anna", "ben", "cleo"] : ["cleo", "ben", "anna"]));
+    await Promise.all(orders.map((ids, n) => playRated(n % 2 ? store : peer, ids)));
+    const { matches } = await store.history.page({ limit: 100 });
+    for (const id of orders[0]) {
+      const changes = matches.map(({ ratings }) => ratings.find(({ playerId }) => playerId === id)).reverse();
+      const { rating, ratedMatches } = await store.profiles.find(id);
+      expect(ratedMatches).toBe(20);
+      expect([...changes.map(({ before }) => before), rating]).toEqual([1500, ...changes.map(({ after }) => after)]);
+    }
+  });
+
+  test("one address has a share of the upload space, and unused uploads give way", async (context) => {
+    const site = await newSite(context);
+    const store = await site.open();
+    const [a, b, c, d] = [..."abcd"].map((letter) => {
+      const { ref, source } = sampleMap("", letter.repeat(60));
+      return { ref: { ...ref, id: `upload/${ref.hash}` }, source };
+    });
+    const send = ({ ref, source }, address, playerId?) =>
+      store.maps.keepUpload(ref, source, 1000, { address, playerId });
+    expect([await send(a, "one", "anna"), await send(b, "one"), await send(c, "one")]).toEqual([true, true, false]);
+    expect([await send(d, "two", "anna"), await send(b, "one", "ben")]).toEqual([true, true]);
+    expect((await store.profiles.uploads("anna")).map(({ map }) => map)).toEqual([d.ref, a.ref]);
+
+    const matchId = await play(store, { map: a, solo: true }, { solvedTick: 80 });
+    await site.run("update maps set wanted_at = 0");
+    expect(await send(c, "one")).toBe(true);
+    expect((await store.moderation.uploads({ limit: 9 })).map(({ map }) => map)).toEqual([c.ref, d.ref, a.ref]);
+
+    expect(await store.moderation.removeUpload(a.ref.hash)).toBe(true);
+    await expect(send(a, "three")).rejects.toThrow("an operator has removed this map");
+    expect([await store.maps.isRemoved(a.ref.hash), await store.maps.isRemoved(c.ref.hash)]).toEqual([true, false]);
+    expect([await store.history.page({ limit: 9 }), await store.history.records({ limit: 9 })]).toEqual([
+      { matches: [] },
+      [],
+    ]);
+    expect(await store.history.summary(matchId)).toMatchObject({ private: true });
+  });
+
+  test("onResult hears of every match, though it throws, hangs or dies with its process", async (context) => {
+    const site = await newSite(context);
+    const calls: string[] = [];
+    const first = await site.open({
+      onResult({ matchId }) {
+        calls.push(matchId);
+        if (matchId === "hangs") return new Promise(() => {});
+        if (matchId === "throws" && calls.filter((id) => id === matchId).length === 1)
+          throw new Error("the hook broke");
+      },
+    });
+    for (const matchId of ["hangs", "throws"]) await play(first, { matchId, private: true });
+    await play(first, { matchId: "plain" });
+    await until(async () => (await site.count("deliveries")) === 1);
+    expect(calls.toSorted()).toEqual(["hangs", "plain", "throws", "throws"]);
+    expect(site.logLines.join()).toContain("the hook broke");
+    await first.close();
+
+    const heard = [];
+    await site.open({ onResult: (match) => heard.push(match) });
+    await until(async () => (await site.count("deliveries")) === 0);
+    expect(heard).toMatchObject([{ matchId: "hangs", private: true, code: "ABCDEF", players: [{ name: "Red" }] }]);
   });
 });
 
 describe.concurrent("opening", () => {
-  test("a new database is for its owner's eyes only", async (context) => {
-    const site = new Site(context);
-    await site.open();
-    expect(statSync(site.sqliteFile).mode & 0o077).toBe(0);
-  });
-
   test("a folder that cannot be made, and a file that is no database, are named", async (context) => {
     const site = new Site(context);
     writeFileSync(site.sqliteFile, "not a database, but long enough to be taken for the header of one");
@@ -150,11 +254,12 @@ describe.concurrent("opening", () => {
     ["postgres://anna:hunter2@PLACE/races", /Postgres database at 127.0.0.1:\d+\/races: .*ECONNREFUSED/],
     ["postgres://PLACE/hunter2@PLACE/races", /must look like/],
     ["mysql://anna:hunter2@PLACE/races", /must look like/],
-  ] as const)("%s is refused without its password", async ([url, message], context) => {
-    const site = new Site(context, url.replaceAll("PLACE", `127.0.0.1:${await freePort()}`));
-    const error = await site.open().catch((thrown) => thrown);
+  ] as const)("%s is refused without its password", async ([url, message]) => {
+    const databaseUrl = url.replaceAll("PLACE", `127.0.0.1:${await freePort()}`);
+    const opening = driverOf({ dataDir: "", databaseUrl }).then((driver) => driver.openForServer());
+    const error = await opening.catch((thrown) => thrown);
     expect(error).toBeInstanceOf(StoreError);
     expect(error.message).toMatch(message);
-    expect(error.stack + site.logLines).not.toContain("hunter2");
+    expect(error.stack).not.toContain("hunter2");
   });
 });

@@ -4,22 +4,29 @@ import { join } from "node:path";
 import Libsql from "libsql";
 import { pino } from "pino";
 import { afterAll, beforeAll, describe, type TestContext, vi } from "vitest";
+import type { MatchOutcome } from "../../../server/match/journal.js";
 import { Store, type StoreOptions } from "../../../server/store/store.js";
 import { hasPostgres, Postgres, queryPostgres } from "../../support/postgres.js";
 import { describeNeeding } from "../../support/reference.js";
-import { begin, input, type MatchOptions, outcome } from "./samples.js";
+import { begin, input, type MatchOptions, outcome, ratedOutcome } from "./samples.js";
 
 export function until<T>(condition: () => T | Promise<T>) {
   return vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
 }
 
 /** Stores a whole match, and gives its id. */
-export async function play(store: Store, options: MatchOptions = {}, solvedTick?: number) {
+export async function play(store: Store, options: MatchOptions = {}, result: Partial<MatchOutcome> = {}) {
   const { header, log } = begin(store, options);
   log.append(input(70));
-  log.finish(outcome(solvedTick));
+  log.finish({ ...outcome(), ...result });
   await until(() => log.finished);
   return header.matchId;
+}
+
+/** Stores a match that counts, in which the players finish in this order. */
+export function playRated(store: Store, ids: string[], options: MatchOptions = {}, result: Partial<MatchOutcome> = {}) {
+  const players = ids.map((playerId) => ({ playerId, name: `As ${playerId}`.slice(0, 12) }));
+  return play(store, { players, ...options }, { ...ratedOutcome(ids.length), ...result });
 }
 
 export async function detailsOf(store: Store, matchId: string) {
@@ -59,6 +66,11 @@ export class Site {
     const store = await Store.open({ dataDir: this.dataDir, databaseUrl: this.databaseUrl, logger, ...options });
     this.stores.push(store);
     return store;
+  }
+
+  /** Another process of a cluster. A server on SQLite is alone, so there it is the same one. */
+  async peerOf(store: Store, options: Partial<StoreOptions> = {}) {
+    return this.databaseUrl ? this.open(options) : store;
   }
 
   /** Runs statements behind the store's back. */
