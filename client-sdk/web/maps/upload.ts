@@ -55,8 +55,9 @@ export function isUpload(mapId: string): boolean {
 }
 
 /** A tile that came without its folders goes to the path by which the map names it. */
-function tilePath(path: string, namedTiles: readonly string[]): string {
-  const belowImages = path.replace(/^(.*\/)?images\//i, "");
+function tilePath(path: string, mapFolder: string, namedTiles: readonly string[]): string {
+  const belowMap = path.startsWith(mapFolder) ? path.slice(mapFolder.length) : path;
+  const belowImages = belowMap.replace(/^(.*\/)?images\//i, "");
   const stem = `/${stemOf(belowImages)}`.toLowerCase();
   const named = namedTiles.find(
     (name) => `/${name}`.toLowerCase().endsWith(stem) || stem.endsWith(`/${name}`.toLowerCase()),
@@ -100,11 +101,12 @@ export async function packUpload(files: readonly GivenFile[]): Promise<{ upload:
   const { path, bytes, isReplay = /\.json$/i.test(path) } = await mainFileOf(files.filter((file) => !isTile(file)));
   const namedTiles = [...roughText(bytes).matchAll(/^:([^:\r\n]+):/gm)].map(([, name]) => name.replaceAll("\\", "/"));
   const names = [...new Set(namedTiles)];
+  const folder = path.replace(/[^/]*$/, "");
   const tiles = await Promise.all(
-    files.filter(isTile).map(async (tile) => [tilePath(tile.path, names), base64(await bytesOf(tile))]),
+    files.filter(isTile).map(async (tile) => [tilePath(tile.path, folder, names), base64(await bytesOf(tile))]),
   );
   return {
-    upload: { name: path.replace(/^.*\//, ""), file: base64(bytes), tiles: Object.fromEntries(tiles) },
+    upload: { name: path.slice(folder.length), file: base64(bytes), tiles: Object.fromEntries(tiles) },
     isReplay,
   };
 }

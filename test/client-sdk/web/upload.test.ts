@@ -9,6 +9,7 @@ const wide = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
 describe("packing dropped files", () => {
   test.each([
     { how: "loose", paths: ["slab.png"], tiles: ["me/stones/slab.png"] },
+    { how: "loose, in the map's folder", paths: ["desk/slab.png"], tiles: ["me/stones/slab.png"] },
     { how: "loose, in capitals", paths: ["SLAB.PNG"], tiles: ["me/stones/slab.PNG"] },
     { how: "with a definition", paths: ["door.G.png", "door.G.txt"], tiles: ["me/door.G.png", "me/door.G.txt"] },
     { how: "in their own folder", paths: ["stones/slab.png"], tiles: ["me/stones/slab.png"] },
@@ -17,7 +18,7 @@ describe("packing dropped files", () => {
     { how: "that the map does not name", paths: ["images/you/slab.png"], tiles: ["you/slab.png"] },
     { how: "beside other files", paths: ["slab.xcf", "solutions/mine.txt", "routes/mine.json"], tiles: [] },
     { how: "beside notes", paths: ["desk/README.txt", "desk/to do.txt", "desk/package.json"], tiles: [] },
-    { how: "beside a screenshot of the map", paths: ["desk/mine.png"], tiles: ["desk/mine.png"] },
+    { how: "beside a screenshot of the map", paths: ["desk/mine.png"], tiles: ["mine.png"] },
   ])("tiles $how", async ({ paths, tiles }) => {
     const { upload } = await packUpload([given("desk/mine.txt"), ...paths.map((path) => given(path, "tile"))]);
     expect(upload.name).toBe("mine.txt");
