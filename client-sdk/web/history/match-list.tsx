@@ -46,7 +46,7 @@ function MatchRow({ match, onPlay }: { match: MatchSummary; onPlay(): void }): J
           {verdictOf(match, players, solo)} {match.private && <span class="tag">private</span>}
         </h2>
         <p class="dim">
-          <bdi>{titleOf(map)}</bdi> · {manner} · {dateText(finishedAt)}
+          <bdi>{titleOf(map)}</bdi> · {manner} · <time dateTime={finishedAt}>{dateText(finishedAt)}</time>
         </p>
         {note && <p class="ending">{note}</p>}
       </div>
@@ -54,7 +54,11 @@ function MatchRow({ match, onPlay }: { match: MatchSummary; onPlay(): void }): J
         {standings.map(({ color, score }) => (
           <span key={color}>
             <Mark color={color} />
-            {players.map((player, number) => player.color === color && <Entrant key={number} {...{ match, player }} />)}
+            <span class="entrants">
+              {players.map(
+                (player, number) => player.color === color && <Entrant key={number} {...{ match, player }} />,
+              )}
+            </span>
             <b class="tag">{scoreText(score)}</b>
           </span>
         ))}

@@ -84,7 +84,7 @@ function Mode({ color, icon, name, note, children, onPlay }: ModeProps): JSX.Ele
         <b>{name}</b>
         <span>{note}</span>
       </button>
-      {children}
+      {children && <div data-overlay>{children}</div>}
     </div>
   );
 }

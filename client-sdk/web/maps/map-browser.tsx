@@ -104,7 +104,7 @@ function Filters({ maps, search, onChange }: FiltersProps): JSX.Element {
         class="grow"
         data-first={!isTouchScreen.get() || undefined}
         aria-label="Search the maps"
-        placeholder="Search by title, author or folder"
+        placeholder="Title, author or folder"
         value={search.words}
         onInput={({ currentTarget }) => onChange({ words: currentTarget.value })}
       />

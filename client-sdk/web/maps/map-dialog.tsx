@@ -39,21 +39,25 @@ export function MapDialog({ map, onTake, onClose }: MapDialogProps): JSX.Element
       {error !== undefined && <Failure error={error} />}
       {!details && error === undefined && <Waiting>Loading</Waiting>}
       {details && (
-        <>
-          <MapPreview api={api} map={details} colors={Math.min(PLAYER_COLORS.length, Math.max(1, details.players))} />
-          <p class="dim">{factsOf(details).join(" · ")}</p>
-          {hash !== map.hash && <Notice>The map has changed since. This is its newest version.</Notice>}
-          {details.problems.length === 0 && isUpload(map.id) && <p>The checker found nothing wrong.</p>}
-          <Problems problems={details.problems} />
-          {onTake ? (
-            <button type="button" class="button primary" ref={focusOnMount} onClick={take}>
-              Use this map
-            </button>
-          ) : (
-            <WaysToPlay map={details} />
-          )}
-          {records.length > 0 && <RecordList records={records} />}
-        </>
+        <div class="map-sheet">
+          <div class="stack">
+            <MapPreview api={api} map={details} colors={Math.min(PLAYER_COLORS.length, Math.max(1, details.players))} />
+            <p class="dim">{factsOf(details).join(" · ")}</p>
+          </div>
+          <div class="stack">
+            {hash !== map.hash && <Notice>The map has changed since. This is its newest version.</Notice>}
+            {details.problems.length === 0 && isUpload(map.id) && <p>The checker found nothing wrong.</p>}
+            <Problems problems={details.problems} />
+            {onTake ? (
+              <button type="button" class="button primary" ref={focusOnMount} onClick={take}>
+                Use this map
+              </button>
+            ) : (
+              <WaysToPlay map={details} />
+            )}
+            {records.length > 0 && <RecordList records={records} />}
+          </div>
+        </div>
       )}
     </Dialog>
   );

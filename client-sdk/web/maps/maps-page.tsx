@@ -17,7 +17,7 @@ export function MapsPage(): JSX.Element {
     <Page title="Maps">
       <header class="row heading">
         <h1>Maps</h1>
-        <p class="dim grow">Made one yourself? Drop its file on this page, with any tiles of its own.</p>
+        <p class="dim grow wide-only">Made one yourself? Drop its file on this page, with any tiles of its own.</p>
         <a class="button small" href={hashOf("skills")}>
           What the skills do
         </a>

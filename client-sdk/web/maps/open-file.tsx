@@ -14,7 +14,7 @@ export function OpenFile({ what }: { what: keyof typeof ACCEPTED }): JSX.Element
     if (files.length > 0) void importFiles(Promise.resolve(files), what);
   };
   return (
-    <label class="button small">
+    <label class="button small open-file">
       <FolderOpen /> Open a {what} file
       <input
         type="file"

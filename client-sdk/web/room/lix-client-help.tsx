@@ -12,7 +12,7 @@ export function LixClientHelp({ code }: { code?: string }): JSX.Element | null {
   if (info?.lixPort === undefined) return null;
   return (
     <>
-      <button type="button" class="button small" onClick={() => setOpen(true)}>
+      <button type="button" class="button small wide-only" onClick={() => setOpen(true)}>
         <Monitor /> {code ? "Join from Lix" : "Play from Lix"}
       </button>
       {isOpen && (
@@ -27,7 +27,7 @@ export function LixClientHelp({ code }: { code?: string }): JSX.Element | null {
               in the chat. <code>/help</code> lists the other commands.
             </li>
           </ol>
-          <p class="dim">The maps that come with lixrace have tiles that Lix lacks. Unpack them into Lix's folder.</p>
+          <p class="dim">The maps that come with lixrace have tiles that Lix lacks. Unpack those into Lix's folder.</p>
           <a class="button" href={`${api.baseUrl}api/tiles.zip`} download>
             <Download /> Download the tiles
           </a>

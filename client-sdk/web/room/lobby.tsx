@@ -46,7 +46,7 @@ export function Lobby({ match }: { match: Match }): JSX.Element {
       <main>
         <div class="lobby-column">
           <LobbyMap match={match} />
-          {info?.loopback && !solo && (
+          {info?.loopback && match.me?.host && !solo && (
             <Notice>
               Friends cannot reach this link: the server is open to this computer only.{" "}
               <GuideLink doc="game-night">How to host a game night</GuideLink>

@@ -23,7 +23,7 @@ export function ReadyBar({ match }: { match: Match }): JSX.Element {
       {offersBots && <BotOffer match={match} />}
       <div class="prospects">
         <p role="status">{waitingFor(match)}</p>
-        {!state.solo && <p class={state.rated ? "rated" : undefined}>{stakesOf(state)}</p>}
+        {!state.solo && teamsOf(match).length > 1 && <p class={state.rated ? "rated" : undefined}>{stakesOf(state)}</p>}
         {people.length < seated.length && state.botSearch < 100 && (
           <label>
             The bots look for a way <progress max={100} value={state.botSearch} />

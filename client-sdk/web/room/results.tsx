@@ -30,7 +30,8 @@ interface ResultsProps {
 export function Results({ match, result, children }: ResultsProps): JSX.Element {
   return (
     <section class="results panel" aria-label="Standings" data-overlay>
-      <div class="result-story">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keys */}
+      <div class="result-story" tabIndex={0}>
         <Story match={match} result={result} />
         {match.state.solo && children}
       </div>
@@ -59,7 +60,7 @@ export function LastResult({ match, result }: Omit<ResultsProps, "children">): J
         {result.evening ? "Table of the evening" : "Standings"}
       </button>
       {isOpen && (
-        <Dialog title="Last round" onClose={() => setOpen(false)}>
+        <Dialog title={result.evening ? "How it went" : "Last round"} onClose={() => setOpen(false)}>
           <div class="result-story">
             <Story match={match} result={result} />
           </div>
@@ -121,7 +122,9 @@ function EveningTable({ rows }: { rows: readonly EveningRow[] }): JSX.Element {
           <tr key={index}>
             <td>{row.rank}</td>
             <td>
-              <Mark color={row.color} /> <bdi>{distinctName(row, rows)}</bdi>
+              <span class="marked">
+                <Mark color={row.color} /> <bdi>{distinctName(row, rows)}</bdi>
+              </span>
             </td>
             <td>{row.wins}</td>
             <td>{scoreText(row.points)}</td>

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useCallback, useState } from "preact/hooks";
+import { hashOf } from "../route.js";
 import { Dialog } from "./dialog.js";
 
 const TITLES = { playing: "How to play", "game-night": "Hosting a game night" } as const;
@@ -26,6 +27,11 @@ export function GuideLink({ doc, children }: GuideLinkProps): JSX.Element {
       </button>
       {isOpen && (
         <Dialog title={TITLES[doc]} size="medium" onClose={() => setOpen(false)}>
+          {doc === "playing" && (
+            <a class="button" href={hashOf("skills")} onClick={() => setOpen(false)}>
+              See what each skill does
+            </a>
+          )}
           <article class="guide" ref={fill} />
         </Dialog>
       )}
