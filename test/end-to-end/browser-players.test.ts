@@ -1,12 +1,12 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Page } from "playwright-core";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { LixraceClient } from "../../client-sdk/sdk/index.js";
 import { systemClock } from "../../server/index.js";
 import { namedClient, playOut, quickRace } from "../client-sdk/web/quick-race.js";
-import { findMap, open, press, sees, signedIn, useSite, verdict } from "../client-sdk/web/visit.js";
+import { drop, findMap, open, press, sees, signedIn, useSite, verdict } from "../client-sdk/web/visit.js";
 import { describeInBrowser } from "../support/browser.js";
 import { until } from "../support/server.js";
 
@@ -30,7 +30,7 @@ describeInBrowser("players and their lists in the browser", () => {
   }
 
   test("one player is linked to a second device, recovered by a key, signed out and deleted", async () => {
-    site.expectComplaints(/status of 40[14]/);
+    site.expectComplaints(/status of 40[014]/);
     const { id: map } = await offer("solo", "Solo");
     const desk = await site.visit();
     await until(async () => /^\w+ \w+/.test(await desk.getByLabel("Your name").inputValue()), 50);
@@ -42,7 +42,7 @@ describeInBrowser("players and their lists in the browser", () => {
     await findMap(desk, map);
     await press(desk, "Start");
     await verdict(desk);
-    await press(desk, "Leave");
+    await desk.getByRole("region", { name: "Standings" }).getByRole("button", { name: "Leave" }).click();
     await open(desk, "#/account");
     await press(desk, "Link a device");
     const link = `#/link/${await desk.getByLabel("Link code").textContent()}`;
@@ -81,11 +81,16 @@ describeInBrowser("players and their lists in the browser", () => {
     const [first] = await Promise.all(["1", "2"].map((number) => offer(`pack/easy/${number}`, `Puzzle ${number}`)));
     const { client } = await namedClient(site.server.url, "Bea");
     await client.api.uploadMap({ name: "mine.txt", file: btoa(quickRace("Homemade")) });
+    await offer("cafe", "Zoë’s Café");
     await playOut(first.id, [client]);
     const page = await site.visit("#/maps", await signedIn(client));
     await press(page, /Your uploads/);
     await sees(page, "Homemade");
     await press(page, "All maps");
+    await page.getByLabel("Search the maps").fill("zoe's cafe");
+    await page.getByText("1 map", { exact: true }).waitFor();
+    await sees(page, "Zoë’s Café");
+    await page.getByLabel("Search the maps").fill("");
     for (const folder of [/This server's/, /^pack/, /^easy 1 of 2 solved/]) await press(page, folder);
     await page
       .locator(".map-card", { hasText: "Puzzle 1" })
@@ -109,6 +114,28 @@ describeInBrowser("players and their lists in the browser", () => {
     await press(page, "Try again");
     await page.getByRole("region", { name: "Standings" }).waitFor({ state: "detached" });
     expect(await page.evaluate("history.length")).toBe(steps);
+  });
+
+  test("a dropped folder with a README is one map, a bare replay is a replay, and neither costs a seat", async () => {
+    const desk = mkdtempSync(join(tmpdir(), "lixrace-desk-"));
+    onTestFinished(() => rmSync(desk, { recursive: true }));
+    const level = `${quickRace("From the Desk", 1)}:me/slab: 200 40\n`;
+    const [map, replay, tile] = ["mine.txt", "run.txt", "slab.png"].map((name) => join(desk, name));
+    writeFileSync(map, level);
+    writeFileSync(join(desk, "README.txt"), "My first map.\n");
+    copyFileSync("maps/images/lixrace/meadow/beam.png", tile);
+    const page = await site.visit();
+    await press(page, /Private room/);
+    await sees(page, "A race needs two colors");
+    await drop(page, [desk]);
+    await press(page, "Use this map");
+    await page.getByRole("region", { name: "Map" }).getByText("From the Desk").waitFor();
+
+    writeFileSync(replay, `! 70 0 ASSIGN=DIGGER 1\n${level}`);
+    await drop(page, [replay, tile]);
+    await page.getByLabel("Position").waitFor();
+    await press(page, "Back to the room");
+    await page.getByRole("region", { name: "Map" }).getByText("From the Desk").waitFor();
   });
 
   test("the history keeps its button after a failure, and Back finds its tab, pages and place", async () => {

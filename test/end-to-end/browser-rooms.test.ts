@@ -229,7 +229,13 @@ describeInBrowser("rooms in the browser", () => {
     expect(await table.allTextContents()).toEqual(
       evening!.map((row) => `${row.rank} ${row.name}${row.wins}${row.points}`),
     );
+    const late = await site.visit(`#/room/${friend.state.code}`);
+    await sees(late, "A match has just ended");
+    await page.getByRole("link", { name: "Watch the replay" }).click();
+    await stageReady(page);
     friend.rematch();
+    await sees(page, "The next lobby is waiting for you");
+    await page.getByRole("link", { name: "To the lobby" }).click();
     await press(page, "Table of the evening");
     expect(await table.count()).toBe(2);
   });
@@ -252,6 +258,8 @@ describeInBrowser("rooms in the browser", () => {
     await page.getByText("you are slow").waitFor({ state: "detached" });
 
     const player = [...host.state.players.values()].find(({ tag }) => tag !== troll.tag)!.playerId;
+    await host.leave();
+    await sees(page, "Ivy is the host now");
     await admin().sendNotice("Back in five minutes");
     await sees(page, "Back in five minutes");
     await admin().ban({ player, kind: "mute", minutes: 5, reason: "Hush" });

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { unzipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { AdminClient, PLAYER_COLORS } from "../../client-sdk/sdk/index.js";
@@ -21,6 +23,7 @@ describeInBrowser("every screen but the field", () => {
     countdownTicks: 0,
     idleSeconds: 86_400,
     adminToken: ADMIN_TOKEN,
+    lixPort: 22_934,
     ...(hasReference && SHOTS && { lix: LIX_DIR }),
   }));
 
@@ -37,8 +40,7 @@ describeInBrowser("every screen but the field", () => {
       await page.evaluate(() => new Promise(requestAnimationFrame));
       expect(await page.evaluate("matchMedia('(pointer: coarse)').matches")).toBe(viewport !== DESKTOP);
       expect.soft(await layoutFaults(page), `${screen}, ${size}`).toEqual([]);
-      const fullPage = (await page.getByRole("dialog").count()) === 0 && size === "upright";
-      if (SHOTS) await page.screenshot({ path: join(SHOTS, `${screen}-${size}.png`), fullPage });
+      if (SHOTS) await page.screenshot({ path: join(SHOTS, `${screen}-${size}.png`) });
     }
     await expectAccessible(page);
     await devTools.detach();
@@ -56,10 +58,6 @@ describeInBrowser("every screen but the field", () => {
     ]);
     const busy = await kept(others[0].create({ simulate: false }));
     const page = await site.visit("", await signedIn(ada));
-    await page.route("**/api/info", async (route) => {
-      await route.fulfill({ json: { ...(await ada.api.info()), lixPort: 22_934 } });
-    });
-    await page.reload();
     const look = async (screen: string, text: string | RegExp) => {
       await page.getByText(text).filter({ visible: true }).first().waitFor();
       await inspect(page, screen);
@@ -76,7 +74,11 @@ describeInBrowser("every screen but the field", () => {
 
     await look("home", "1 player");
     await lookInto("How to play", "guide", "Who wins");
-    await lookInto("Play from Lix", "lix-client", "22934");
+    await press(page, "Play from Lix");
+    await look("lix-client", "22934");
+    const [tiles] = await Promise.all([page.waitForEvent("download"), page.getByText("Download the tiles").click()]);
+    expect(Object.keys(unzipSync(readFileSync(await tiles.path())))).toContain("images/lixrace/meadow/ground.png");
+    await press(page, "Close");
     await lookAt("#/maps", "Your uploads");
     await findMap(page, "lixrace/first-steps");
     await look("map", "Playtest");
@@ -146,10 +148,12 @@ describeInBrowser("every screen but the field", () => {
       add("p", "far", { position: "fixed", left: "350px", whiteSpace: "nowrap" });
       add("button", "tiny", { display: "block", width: "30px", height: "44px" });
       add("p", "Press Esc", {});
+      add("p", "narrow", { width: "20px" });
     });
     expect((await layoutFaults(page)).sort()).toEqual([
       '"Press Esc" speaks of keys',
       '"far" is off the screen',
+      '"narrow" is squeezed',
       '"unbreakable" is cut off',
       '"under" overlaps "over"',
       'the control "tiny" is only 30 × 44',

@@ -35,7 +35,10 @@ export function describeInFirefox(name: string, suite: () => void) {
   describeNeeding(firefoxPath !== undefined, "firefox-esr on the PATH, or its path in LIXRACE_FIREFOX", name, suite);
 }
 
-/** This channel drives a stock Firefox through WebDriver BiDi. The default wants Playwright's own patched build. */
+/**
+ * This channel drives a stock Firefox through WebDriver BiDi. The default wants Playwright's own patched build.
+ * From 1.65 on, Playwright sends `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
+ */
 export function launchFirefox() {
   return firefox.launch({
     channel: "moz-firefox",

@@ -11,7 +11,7 @@ export const PHONES = {
 };
 
 /**
- * Nothing overlaps, is cut off or makes the page scroll sideways. For a finger, every control is 44 pixels each way and
+ * Nothing overlaps, is cut off, has its words broken up or makes the page scroll sideways. For a finger, every control is 44 pixels each way and
  * no text speaks of keys. What is meant to lie over the rest says so with `data-overlay`.
  */
 export async function expectTidy(page: Page) {
@@ -83,7 +83,10 @@ export function layoutFaults(page: Page) {
       if (hasFinger && (element.closest("kbd") || KEY_WORDS.test(text))) faults.add(`${name} speaks of keys`);
       const range = new Range();
       range.selectNode(node);
-      for (const { left, right, top, bottom, height } of range.getClientRects()) {
+      const lines = [...range.getClientRects()];
+      const lineCount = new Set(lines.map(({ top }) => Math.round(top))).size;
+      if (lineCount > text.match(/[^\s/-]{1,8}|[/-]/g)!.length) faults.add(`${name} is squeezed`);
+      for (const { left, right, top, bottom, height } of lines) {
         // A line's box is taller than its letters.
         pieces.push(piece(element, name, { left, right, top: top + height / 5, bottom: bottom - height / 5 }, false));
       }

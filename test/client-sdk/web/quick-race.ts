@@ -17,7 +17,7 @@ $ENGLISH ${title}
 #DIGGER 1
 :lixrace/meadow/hatch.H: 0 72
 :lixrace/meadow/hatch.H: 240 72
-:lixrace/meadow/exit.G: 40 64
+:lixrace/meadow/exit.G: 40 80
 :lixrace/meadow/exit.G: 170 0
 :lixrace/meadow/ground: 0 128
 `;

@@ -58,6 +58,15 @@ export async function findMap(page: Page, words: string) {
   await page.locator(`.map-card[title*="${words}"]`).first().click();
 }
 
+/** Drags files or folders from the disk onto the page. */
+export async function drop(page: Page, files: string[]) {
+  const input = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await input.send("Input.dispatchDragEvent", { type, x: 30, y: 300, data });
+  }
+}
+
 export function roomLink(page: Page) {
   return page.getByLabel("Link to this room").inputValue();
 }
