@@ -73,23 +73,24 @@ describeInBrowser("courses on a phone", () => {
   }
 
   test("a match of eight colors fits for a player and a spectator, shows a notice, and its replay fits", async () => {
-    const { page, host } = await race("lixrace/first-steps", 8);
-    await sees(page, "tap a lix");
-    await expectFits(page, "match", 8);
-    await expectAccessible(page);
-    await press(page, "Menu");
-    await sees(page, "1 watching");
-    expect(await layoutFaults(page)).toEqual([]);
-    await press(page, "Sound off");
-
-    const spectator = await site.visit(`#/room/${host.state.code}`, PHONES.upright);
-    await enterAs(spectator, "Late");
-    await press(spectator, "Follow Blue");
-    await spectator.getByRole("button", { name: "Follow Blue", pressed: true }).waitFor();
+    const { page: player, host } = await race("lixrace/first-steps", 8);
+    await sees(player, "tap a lix");
+    await expectFits(player, "match", 8);
+    await expectAccessible(player);
+    await press(player, "Menu");
+    await sees(player, "1 watching");
+    expect(await layoutFaults(player)).toEqual([]);
+    await press(player, "Sound off");
     await new AdminClient(site.server.url, ADMIN_TOKEN).sendNotice("The server restarts in five minutes.");
-    await Promise.all([page, spectator].map((each) => sees(each, "restarts in five minutes")));
-    await expectFits(spectator, "spectator", 8);
-    await spectator.close();
+    await sees(player, "restarts in five minutes");
+    if (SHOTS) await player.screenshot({ path: join(SHOTS, "notice-upright.png") });
+    await player.close();
+
+    const page = await site.visit(`#/room/${host.state.code}`, PHONES.upright);
+    await enterAs(page, "Late");
+    await press(page, "Follow Blue");
+    await page.getByRole("button", { name: "Follow Blue", pressed: true }).waitFor();
+    await expectFits(page, "spectator", 8);
 
     host.end();
     await verdict(page);

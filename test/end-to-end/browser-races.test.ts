@@ -41,8 +41,8 @@ describeInBrowser("races in the browser", () => {
     await press(bob, "Ready");
 
     await sees(ada, "Pick a skill");
-    await assignByMouse(ada, "walker");
-    await sees(ada, "That was the walker. Pick the digger");
+    await assignByMouse(ada, "runner");
+    await sees(ada, "That was the runner. Pick the digger");
     const [hint, field] = await Promise.all(["Hint", "The course"].map((name) => ada.getByLabel(name).boundingBox()));
     expect(hint!.y + hint!.height).toBeLessThanOrEqual(field!.y);
     await assignByMouse(ada, "digger");

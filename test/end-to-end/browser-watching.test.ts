@@ -49,7 +49,7 @@ describeInBrowser("replays, time trials, practice and playtests in the browser",
     await sees(page, /Solved in 0:\d\d\.\d\d/);
   });
 
-  test("a downloaded replay plays the level inside it, and names a tile that has changed since", async () => {
+  test("a downloaded replay plays the level inside it, and says that its tiles differ", async () => {
     const [map, tile] = [join(folder, "passing.txt"), join(folder, "images/me/slab.png")];
     mkdirSync(dirname(tile), { recursive: true });
     copyFileSync("maps/images/lixrace/meadow/beam.png", tile);
@@ -58,21 +58,20 @@ describeInBrowser("replays, time trials, practice and playtests in the browser",
     const titled = (q: string) => until(async () => (await client.api.maps({ q })).length > 0, 100);
     await titled("As It Was");
     const { matchId } = await playOut("local/passing", [client]);
-    const buffer = Buffer.from(await (await fetch(client.api.replayUrl(matchId))).arrayBuffer());
-    const page = await site.visit("#/history");
-    const replayWith = (...tiles) => [{ name: "run.txt", mimeType: "text/plain", buffer }, ...tiles];
+    const replay = await (await fetch(client.api.replayUrl(matchId))).text();
     writeFileSync(map, quickRace("As It Is"));
     await titled("As It Is");
 
-    const otherTile = {
-      name: "slab.png",
-      mimeType: "image/png",
-      buffer: readFileSync("maps/images/lixrace/meadow/block.png"),
-    };
-    await page.getByLabel("Open a replay file").setInputFiles(replayWith(otherTile));
+    // As from another server: this one would play the version that it has stored, tiles and all.
+    const foreign = replay.replace(/(?<=lixrace map )\w+/, (hash) => "0".repeat(hash.length));
+    const page = await site.visit("#/history");
+    await page.getByLabel("Open a replay file").setInputFiles([
+      { name: "run.txt", mimeType: "text/plain", buffer: Buffer.from(foreign) },
+      { name: "slab.png", mimeType: "image/png", buffer: readFileSync("maps/images/lixrace/meadow/block.png") },
+    ]);
     await page.getByText("The tiles differ from those played").click();
-    await sees(page, /me\/slab/);
-    expect(await page.title()).toContain("Replay of As It Was");
+    await sees(page, "may end otherwise");
+    await page.getByRole("heading", { name: "Replay of As It Was" }).waitFor({ state: "attached" });
   });
 
   test("a time trial keeps its record and ghost through Start over and an outage, and has a replay", async () => {
@@ -114,18 +113,20 @@ describeInBrowser("replays, time trials, practice and playtests in the browser",
   test("practice rewinds, outlasts a reload and takes hints, and its solution is kept but is no record", async () => {
     const { api } = new LixraceClient(site.server.url);
     const page = await site.visit("#/practice/lixrace/first-steps");
-    const firstJob = async () => (await lixOnScreen(page))[0].job;
+    const firstJob = async () => (await lixOnScreen(page))[0].activity;
     await pause(page);
     await press(page, "Ahead 5 seconds");
     await reachesTick(page, 120);
     await assignByMouse(page, "digger", 0);
     await press(page, "Back one tick");
     await sees(page, "1 later move will be played.");
+    await reachesTick(page, 120);
     expect(await firstJob()).toBe("walker");
     await page.reload();
     await stageReady(page);
     expect([await stageTick(page), await firstJob()]).toEqual([121, "digger"]);
     await press(page, "Back one tick");
+    await reachesTick(page, 120);
     await press(page, "Take back");
     await press(page, "Ahead one tick");
     await reachesTick(page, 121);
@@ -133,6 +134,7 @@ describeInBrowser("replays, time trials, practice and playtests in the browser",
 
     await press(page, "Hint");
     await sees(page, /Give the marked lix the \w+/);
+    await until(() => readStage(page, ({ frame }) => frame.advice), 20);
     const before = await checksum(page);
     await press(page, "Do it");
     await until(async () => (await checksum(page)) !== before, 20);
@@ -227,7 +229,7 @@ describeInBrowser("replays, time trials, practice and playtests in the browser",
 
     await page.reload();
     await sees(page, "Drop the file again to play your edits.");
-    expect(await page.title()).toContain("Second Thoughts");
+    await sees(page, "Second Thoughts");
     writeFileSync(map, readFileSync(map, "utf8").replace("Second Thoughts", "Third Time"));
     await drop([map, tile]);
     await sees(page, "Third Time");

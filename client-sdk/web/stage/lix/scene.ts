@@ -13,7 +13,7 @@ import type { Point } from "../camera.js";
 import { Effects } from "../effects.js";
 import type { Hold } from "../gestures.js";
 import type { KeyCommand } from "../keys.js";
-import { blankContext, drawBadge, drawBrackets, drawPointer, lighter, PAPER } from "../paint.js";
+import { blankContext, drawBadge, drawPointer, lighter } from "../paint.js";
 import type { Frame, Scene, SceneHost } from "../scene.js";
 import { Viewport } from "../viewport.js";
 import { backgroundOf, type LevelArt, pictureOf } from "./art.js";
@@ -270,11 +270,11 @@ export class LixScene implements Scene {
     }
   }
 
-  private pointAtAdvised(viewport: Viewport, { lix: number, skill }: Assign, now: number): void {
-    const lix = this.world?.lix(this.frame?.team ?? 0, number);
+  private pointAtAdvised(viewport: Viewport, assignment: Assign, now: number): void {
+    const lix = this.world?.lix(this.frame?.team ?? 0, assignment.lix);
     if (!lix) return;
-    viewport.around({ x: lix.x + 1, y: lix.y - 7 }, 20, (ctx) => drawBrackets(ctx, 9, 11, PAPER, 1.2));
-    this.pointAt(viewport, { x: lix.x + 1, y: lix.y + 8 }, lix.color, capitalized(skill), now);
+    drawAim(viewport, { lix, assignment }, false);
+    this.pointAt(viewport, { x: lix.x + 1, y: lix.y + 8 }, lix.color, capitalized(assignment.skill), now);
   }
 
   /** From above, unless there is no room on the screen. */
