@@ -144,6 +144,7 @@ async function assemble(options: ServerOptions, cleanUps: CleanUp[]): Promise<Om
   const host: LocalHost = new LocalHost({
     ...{ services, scheduler, cluster, logger },
     groups: store.groups,
+    moderation: store.moderation,
     name: settings.nodeName ?? cluster.processId,
     openSockets: (room) => colyseus.openSockets(room),
     notifyList: (text) => colyseus.notifyList(text),

@@ -1,7 +1,7 @@
 import { type Client, ClientState, matchMaker, Room, type RoomOptions } from "@colyseus/core";
 import type { Reservation } from "../rooms/cluster.js";
+import { RESERVATION_SECONDS } from "../rooms/expected.js";
 import type { ConnectionLimit } from "../rooms/limits.js";
-import { RESERVATION_SECONDS } from "../rooms/room.js";
 import { keysOf, withTicket } from "../rooms/seat-keys.js";
 import { routeTo } from "./address.js";
 import { socketOf } from "./connections.js";

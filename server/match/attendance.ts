@@ -98,7 +98,7 @@ export class Attendance {
   recognize(joiner: Joiner): Member | undefined {
     const { sessionId, playerId, returning } = joiner;
     const { everyone, facts } = this.group;
-    const byToken = everyone.find(({ id, formerIds }) => id === sessionId || formerIds?.includes(sessionId));
+    const byToken = this.group.findByToken(sessionId);
     if (this.group.isBarred({ id: byToken?.id ?? sessionId, playerId: byToken?.playerId ?? playerId })) {
       throw new Refusal("seat/kicked", "The host has removed you from this room.");
     }

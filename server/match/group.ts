@@ -157,6 +157,11 @@ export class Group {
     return member;
   }
 
+  /** By the session id of any of their tokens, here or away. */
+  findByToken(sessionId: string): Member | undefined {
+    return this.everyone.find(({ id, formerIds }) => id === sessionId || formerIds?.includes(sessionId));
+  }
+
   isBarred({ id, playerId }: Pick<Member, "id" | "playerId">): boolean {
     return this.facts.bars.some((bar) => bar.id === id || (playerId !== undefined && bar.playerId === playerId));
   }

@@ -166,6 +166,11 @@ export class Match {
     }
   }
 
+  /** The identity of the member whose seat that token opens. */
+  playerIdOf({ sessionId }: Joiner): string | undefined {
+    return this.group.findByToken(sessionId)?.playerId;
+  }
+
   /** Throws a `Refusal` if the person cannot come in. A second connection for a seat takes the first one's place. */
   join(joiner: Joiner): void {
     const { group, clients, attendance, game } = this;

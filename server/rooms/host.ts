@@ -1,7 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import type { AdminRoom, Ban } from "../../shared/protocol/admin.js";
 import type { LoadedMap } from "../maps/loaded-map.js";
-import type { Joiner, Person, SavedMatch } from "../match/index.js";
+import type { Joiner, SavedMatch } from "../match/index.js";
+import type { Store } from "../store/store.js";
 import type { NewRoom, OwnHost, Reservation } from "./cluster.js";
 import type { Listing } from "./directory.js";
 import { peopleOf } from "./listing.js";
@@ -11,6 +12,7 @@ import { readRecord, writeRecord } from "./stored-groups.js";
 export interface HostParts extends Omit<RoomParts, "onClosed"> {
   /** What an operator knows the process by. */
   readonly name: string;
+  readonly moderation: Store["moderation"];
   /** Tells those who watch the list of rooms. */
   notifyList(text: string): void;
 }
@@ -71,7 +73,12 @@ export class LocalHost implements OwnHost {
   }
 
   async reserve(roomId: string, joiner: Joiner, isQuickMatch: boolean): Promise<Reservation | undefined> {
-    return this.rooms.get(roomId)?.reserve(joiner, isQuickMatch);
+    const room = this.rooms.get(roomId);
+    const playerId = room?.match.playerIdOf(joiner);
+    // A seat's token stands for its player even without their identity, which the matchmaker has then not checked.
+    const isUnchecked = playerId !== undefined && playerId !== joiner.playerId;
+    const bans = isUnchecked ? await this.parts.moderation.bans().catch(() => []) : [];
+    return room?.reserve(joiner, isQuickMatch, bans);
   }
 
   async describe(roomId?: string): Promise<AdminRoom[]> {
@@ -97,12 +104,8 @@ export class LocalHost implements OwnHost {
     this.parts.notifyList(text);
   }
 
-  async enforce({ kind, player, address, until }: Ban): Promise<void> {
-    const applies = ({ playerId, network }: Person): boolean =>
-      (playerId !== undefined && playerId === player) || (network !== undefined && network === address);
-    for (const room of this.rooms.values()) {
-      room.guard((match) => (kind === "ban" ? match.ban(applies) : match.mute(applies, Date.parse(until))));
-    }
+  async enforce(ban: Ban): Promise<void> {
+    for (const room of this.rooms.values()) room.enforce(ban);
   }
 
   async rename(playerId: string, name: string): Promise<void> {

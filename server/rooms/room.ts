@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "pino";
+import type { Ban } from "../../shared/protocol/admin.js";
 import type { FinalClose, Phase } from "../../shared/protocol/messages.js";
 import {
   type GroupRecord,
@@ -8,6 +9,7 @@ import {
   Match,
   type MatchServices,
   type MatchSetup,
+  type Person,
   type SavedMatch,
   type Transport,
 } from "../match/index.js";
@@ -15,12 +17,10 @@ import { Refusal } from "../refusal.js";
 import type { Store } from "../store/store.js";
 import type { Cluster, Reservation } from "./cluster.js";
 import type { Listing } from "./directory.js";
+import { appliesTo, Expected, RESERVATION_SECONDS } from "./expected.js";
 import { listingOf, type RoomFacts, takesQuickMatch } from "./listing.js";
 import type { ScheduledRoom, Scheduler } from "./scheduler.js";
 import { GroupSaver } from "./stored-groups.js";
-
-/** How long a client has from its reservation to its socket. */
-export const RESERVATION_SECONDS = 15;
 
 /** After `lost` and `shutdown` the group or its match goes on elsewhere, and clients look for it. */
 export type RoomEnd = "room/closed" | "room/failed" | "lost" | "shutdown";
@@ -53,8 +53,7 @@ export class Room implements Transport, ScheduledRoom {
   /** Defined while the room is open. */
   private sockets: RoomSockets | undefined;
   private readonly saver: GroupSaver;
-  /** By session id: who has a reservation, and whether it is for a new seat. */
-  private readonly expected = new Map<string, { readonly takesSeat: boolean; readonly timer: NodeJS.Timeout }>();
+  private readonly expected = new Expected(() => void this.list());
   private readonly openedAt = performance.now();
   private listed: { readonly listing: Listing; readonly revision: number } | undefined;
   private isVisited = false;
@@ -116,28 +115,22 @@ export class Room implements Transport, ScheduledRoom {
     await this.list(saved !== undefined);
   }
 
-  async reserve(joiner: Joiner, isQuickMatch: boolean): Promise<Reservation | undefined> {
+  /** `bans` are some that may apply to the joiner, and have not been checked. */
+  async reserve(joiner: Joiner, isQuickMatch: boolean, bans: readonly Ban[]): Promise<Reservation | undefined> {
     const { sockets, match } = this;
-    const { sessionId } = joiner;
-    const takesSeat = !joiner.returning && !joiner.spectator;
     if (!sockets) return undefined;
     if (isQuickMatch && !(takesQuickMatch(match.status, this.facts) && match.wouldSeat(joiner))) return undefined;
-    this.stopExpecting(sessionId);
-    const timer = setTimeout(() => {
-      this.stopExpecting(sessionId);
-      void this.list();
-    }, RESERVATION_SECONDS * 1000).unref();
-    this.expected.set(sessionId, { takesSeat, timer });
+    this.expected.add({ ...joiner, playerId: match.playerIdOf(joiner) ?? joiner.playerId });
+    for (const ban of bans) this.expected.enforce(ban);
     this.isVisited = true;
     return (await Promise.all([sockets.reserve(joiner), this.list()]))[0];
   }
 
   /** Throws a `Refusal` if the person cannot come in. */
   join(joiner: Joiner): void {
-    this.stopExpecting(joiner.sessionId);
     try {
       if (!this.sockets) throw new Refusal("room/closed");
-      this.match.join(joiner);
+      this.match.join(this.expected.arrive(joiner));
     } catch (error) {
       if (error instanceof Refusal) void this.list();
       else this.fail(error);
@@ -166,6 +159,12 @@ export class Room implements Transport, ScheduledRoom {
     } catch (error) {
       this.fail(error);
     }
+  }
+
+  enforce(ban: Ban): void {
+    const applies = (person: Person): boolean => appliesTo(ban, person);
+    this.expected.enforce(ban);
+    this.guard((match) => (ban.kind === "ban" ? match.ban(applies) : match.mute(applies, Date.parse(ban.until))));
   }
 
   /** An operator closes the room, and its code with it. */
@@ -238,18 +237,13 @@ export class Room implements Transport, ScheduledRoom {
 
   private get facts(): RoomFacts {
     const { id: roomId, phase, creator, isVisited, hasGroup } = this;
-    const expected = [...this.expected.values()].filter(({ takesSeat }) => takesSeat).length;
+    const expected = this.expected.players;
     return { roomId, processId: this.parts.cluster.processId, phase, creator, expected, isVisited, hasGroup };
   }
 
   private readonly advanceMatch = (match: Match): void => {
     if (match.advance()) this.wake();
   };
-
-  private stopExpecting(sessionId: string): void {
-    clearTimeout(this.expected.get(sessionId)?.timer);
-    this.expected.delete(sessionId);
-  }
 
   /** Never rejects: the cluster asks for `listAgain` when its directory is back. */
   private async list(takesOver: boolean = false): Promise<void> {
@@ -285,7 +279,7 @@ export class Room implements Transport, ScheduledRoom {
     this.sockets = undefined;
     this.logger.info({ why }, "room closed");
     parts.scheduler.remove(this);
-    for (const sessionId of this.expected.keys()) this.stopExpecting(sessionId);
+    this.expected.clear();
     const warn = (err: unknown): void => this.logger.warn({ err }, "could not close the room in order");
     await Promise.all([sockets.close(why), lastWrite]).catch(warn);
     this.saver.stop();

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { matchMaker } from "@colyseus/core";
+import { Client } from "@colyseus/sdk";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { LixraceClient } from "../../../client-sdk/sdk/index.js";
 import { ManualClock } from "../../../server/index.js";
@@ -93,6 +94,28 @@ test("a plain Colyseus client sees the code of a refused join", async () => {
     code: 522,
     message: expect.stringMatching(/^room\/unknown: /),
   });
+});
+
+test("a mute or a ban holds for a seat's token without the identity, and for a reservation made before it", async () => {
+  const post = async (path: string, body: object) => {
+    const headers = {
+      "content-type": "application/json",
+      ...(path.includes("admin") && { authorization: `Bearer ${adminToken}` }),
+    };
+    return (await fetch(`${server.url}/${path}`, { method: "POST", headers, body: JSON.stringify(body) })).json();
+  };
+  const { id: player, token: identity } = await post("api/identity", {});
+  const { roomId } = (await plainClient(server.url, "create", "match")).room;
+  const { token: seat } = await plainClient(server.url, "joinById", roomId, { identity });
+  await post("api/admin/bans", { player, kind: "mute", minutes: 5 });
+  const muted = await plainClient(server.url, "joinById", roomId, { seat });
+  expect(await muted.ask("chat", { text: "hello" }, "rejected")).toMatchObject({ code: "player/muted" });
+
+  const reservation = await post(`matchmake/joinById/${roomId}`, { identity, secondSeat: true });
+  await post("api/admin/bans", { player, kind: "ban", minutes: 5 });
+  expect(await muted.closed).toBe(4105);
+  await expect(new Client(server.url).consumeSeatReservation(reservation)).rejects.toThrow("player/banned");
+  await expect(plainClient(server.url, "joinById", roomId, { seat })).rejects.toThrow("player/banned");
 });
 
 test("a room that throws is rebuilt once with its inputs, and then set aside with them", async () => {
