@@ -22,6 +22,11 @@ export class AdminClient {
     this.http = new Http(`${baseUrlOf(url)}api/admin/`, {}, adminToken);
   }
 
+  /** Rejects if the token is wrong. */
+  checkToken(): Promise<void> {
+    return this.http.perform("", {});
+  }
+
   /** Every live room of every process, the private ones too. */
   rooms(): Promise<AdminRoom[]> {
     return this.http.json("rooms");

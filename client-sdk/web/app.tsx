@@ -1,6 +1,7 @@
 import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
+import { Admin } from "./admin/admin.js";
 import { History } from "./history/history.js";
 import { Records } from "./history/records.js";
 import { Home } from "./home/home.js";
@@ -67,6 +68,8 @@ function screenOf({ screen, subject }: Route): JSX.Element {
       return <Practice key={subject} mapId={subject} />;
     case "skills":
       return <Skills />;
+    case "admin":
+      return <Admin tab={subject} />;
   }
 }
 

@@ -14,6 +14,7 @@ const SCREENS = [
   "player",
   "account",
   "link",
+  "admin",
 ] as const;
 
 export type Screen = (typeof SCREENS)[number];
