@@ -22,7 +22,10 @@ test("the bot in the docs has at most 30 lines, and saves a lix as printed", asy
 });
 
 test("the docs' examples compile in a fresh project, with the settings that the docs name", async () => {
-  const examples = ["sdk.md"].flatMap((page) => [...printedIn(page, "js"), ...printedIn(page, "ts")]);
+  const examples = ["sdk.md", "moderation.md", "embedding.md"].flatMap((page) => [
+    ...printedIn(page, "js"),
+    ...printedIn(page, "ts"),
+  ]);
   for (const [index, example] of examples.entries())
     writeFileSync(join(project.folder, `example-${index}.ts`), example);
   const mistakes = [
