@@ -3,18 +3,29 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { LixraceClient } from "../../client-sdk/sdk/index.js";
+import {
+  AdminClient,
+  type CreateOptions,
+  type JoinOptions,
+  LixraceClient,
+  type Match,
+} from "../../client-sdk/sdk/index.js";
+import { kept, quickRace } from "../client-sdk/web/quick-race.js";
 import { PROJECT_ROOT } from "../support/cli.js";
 import { CLUSTER_NEEDS, type Cluster, canRunCluster, startCluster } from "../support/cluster.js";
 import { describeNeeding } from "../support/reference.js";
 import { plainClient, until } from "../support/server.js";
 import { WatchedMatch } from "../support/watched-match.js";
 
+const ADMIN_TOKEN = "the admin token of this test";
+
 describeNeeding(canRunCluster, CLUSTER_NEEDS, "two processes behind the shipped proxy", () => {
   let cluster: Cluster;
   let client: LixraceClient;
+  let admin: AdminClient;
   beforeAll(async () => {
-    cluster = await startCluster({ LIXRACE_COUNTDOWN_TICKS: "3" });
+    cluster = await startCluster({ LIXRACE_COUNTDOWN_TICKS: "8", LIXRACE_ADMIN_TOKEN: ADMIN_TOKEN });
+    admin = new AdminClient(cluster.servers[0].url, ADMIN_TOKEN);
     client = new LixraceClient(cluster.proxy.url);
   });
   afterAll(() => cluster.remove());
@@ -26,6 +37,14 @@ describeNeeding(canRunCluster, CLUSTER_NEEDS, "two processes behind the shipped 
     const match = await WatchedMatch.start(cluster.proxy.url, kind);
     onTestFinished(() => match.leave());
     return { match, owner: cluster.ownerOf(match.host.roomId) };
+  }
+
+  /** Opens rooms until one is at that process. The others stay open, so that it becomes the emptier one. */
+  async function roomAt(index: number, creator: LixraceClient, options: CreateOptions & JoinOptions = {}) {
+    for (;;) {
+      const match = await kept(creator.create({ ...options, simulate: false }));
+      if ((await admin.group(match.state.code)).room?.process === `p${index + 1}`) return match;
+    }
   }
 
   async function takeOver(match: WatchedMatch, owner: number, signal: NodeJS.Signals) {
@@ -115,14 +134,84 @@ describeNeeding(canRunCluster, CLUSTER_NEEDS, "two processes behind the shipped 
     expect([finishes[owner], finishes[1 - owner]]).toEqual([0, 1]);
   });
 
-  test("take over from a process that dies, and stop listing its lobbies", async () => {
+  test("make one room of one create, though the chosen process stalls", async () => {
+    const [asked, stalled] = cluster.servers;
+    onTestFinished(() => void stalled.child.kill("SIGCONT"));
+    const rooms = await admin.rooms();
+    stalled.child.kill("SIGSTOP");
+    // A burst is spread over the processes, so some of these go to the stalled one.
+    const count = rooms.filter(({ process }) => process === "p2").length + 4;
+    const seats = await Promise.all(
+      Array.from({ length: count }, () => kept(new LixraceClient(asked.url).create({ private: true }))),
+    );
+    stalled.child.kill("SIGCONT");
+    await roomAt(1, client);
+    const listed = (await admin.rooms()).map(({ code }) => code);
+    for (const { state } of seats) expect(listed.filter((code) => code === state.code)).toHaveLength(1);
+  });
+
+  test("let an operator at one process act on the rooms of both", async () => {
+    const troll = new LixraceClient(cluster.proxy.url);
+    const seats = [await roomAt(0, troll), await roomAt(1, troll)];
+    const codes = seats.map(({ state }) => state.code);
+    const listed = await admin.rooms();
+    expect(codes.map((code) => listed.find((room) => room.code === code)?.process)).toEqual(["p1", "p2"]);
+    const notices = seats.map((seat) => new Promise((resolve) => seat.on("notice", resolve)));
+    await admin.sendNotice("Hello");
+    expect(await Promise.all(notices)).toEqual(["Hello", "Hello"]);
+    const { id } = await troll.identity();
+    await admin.renamePlayer(id, { name: "Renamed" });
+    await Promise.all(seats.map((seat) => seat.until(() => seat.me?.name === "Renamed")));
+    const other = await roomAt(1, client);
+    await admin.closeRoom(other.state.code);
+    await admin.ban({ kind: "ban", player: id, minutes: 5, reason: "" });
+    const ends = [other, ...seats].map((seat) => seat.until(() => false).catch((error) => error.code));
+    expect(await Promise.all(ends)).toEqual(["room/closed", "player/banned", "player/banned"]);
+  });
+
+  test("take over the groups of a process that dies, in every phase, and rate each match once", async () => {
     const { match, owner } = await watchedMatch("lix");
-    const lobbies = await Promise.all([1, 2, 3, 4].map(() => client.create()));
-    onTestFinished(async () => void (await Promise.all(lobbies.map((lobby) => lobby.leave()))));
-    const doomed = lobbies.map(({ roomId }) => roomId).filter((roomId) => cluster.ownerOf(roomId) === owner);
-    expect(doomed.length).toBeGreaterThan(0);
+    const { id: map } = await client.api.uploadMap({ name: "quick.txt", file: btoa(quickRace()) });
+    async function pair() {
+      const host = await roomAt(owner, new LixraceClient(cluster.proxy.url), { map, color: "purple" });
+      const guest = await kept(new LixraceClient(cluster.proxy.url).join(host.state.code, { color: "blue" }));
+      const seats = [host, guest];
+      const all = (holds: (seat: Match) => boolean) => Promise.all(seats.map((seat) => seat.until(() => holds(seat))));
+      const start = () => Promise.all(seats.map((seat) => seat.request("ready", { ready: true })));
+      return { host, seats, code: host.state.code, all, start };
+    }
+    const [waiting, starting, finished] = [await pair(), await pair(), await pair()];
+    await finished.start();
+    await finished.all((seat) => !!seat.result);
+    expect(await waiting.host.request("handicap", { lix: "1/2" })).toEqual({ accepted: true });
+    await waiting.host.request("chat", { text: "Before" });
+    await cluster.hasStored("player_groups", "state", "Before");
+    const doomed = waiting.host.roomId;
+    await starting.start();
+    await cluster.hasStored("journal_headers", "match_id", starting.host.state.matchId);
     await takeOver(match, owner, "SIGKILL");
-    await until(async () => (await client.api.rooms()).every(({ roomId }) => !doomed.includes(roomId)), 100);
-    await match.finish();
+
+    const [played] = await Promise.all([match.finish(), starting.all((seat) => !!seat.lastResult)]);
+    await Promise.all(
+      [waiting, finished].map(({ all }) =>
+        all((seat) => seat.phase === "lobby" && seat.roomId !== doomed && seat.connection === "connected"),
+      ),
+    );
+    expect((await client.api.rooms()).map(({ roomId }) => roomId)).not.toContain(doomed);
+    const newcomer = await kept(client.join(waiting.code, { spectator: true }));
+    await newcomer.until(() => newcomer.chatLines[0]?.text === "Before");
+    expect(waiting.host.me).toMatchObject({ host: true, handicap: { lix: "1/2" } });
+
+    for (const [{ host, seats, code }, rounds] of [
+      [waiting, 0],
+      [starting, 1],
+      [finished, 1],
+    ] as const) {
+      const wins = () => seats.reduce((sum, { me }) => sum + (me?.wins ?? 0), 0);
+      await until(() => wins() === rounds);
+      expect([host.state.code, ...seats.map(({ color }) => color)]).toEqual([code, "purple", "blue"]);
+      for (const { me } of seats) expect(await client.api.ratingHistory(me!.playerId)).toHaveLength(rounds);
+    }
+    for (const { id } of played.players) expect(await client.api.ratingHistory(id!)).toHaveLength(1);
   });
 });

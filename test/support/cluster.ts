@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PROJECT_ROOT } from "./cli.js";
-import { freePort, hasPostgres, Postgres } from "./postgres.js";
+import { freePort, hasPostgres, Postgres, queryPostgres } from "./postgres.js";
 import { serveInProcess } from "./served.js";
 import { until } from "./server.js";
 
@@ -100,6 +100,11 @@ export async function startCluster(settings: Record<string, string> = {}) {
   return {
     proxy,
     servers,
+    /** Waits until a column of the database holds a text. A crash may lose the changes of the last moment. */
+    async hasStored(table: string, column: string, text: string) {
+      const query = `select 1 from ${table} where ${column} like '%${text}%'`;
+      await until(async () => (await queryPostgres(shared.DATABASE_URL, query)).length > 0, 20);
+    },
     stopRedis: () => stop(redis, "SIGKILL"),
     async startRedis() {
       redis = await startRedis(redisPort, folder);
