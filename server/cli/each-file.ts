@@ -21,6 +21,7 @@ export async function eachFile<Name extends keyof Jobs>(
   files: readonly string[],
   options: Parameters<Jobs[Name]>[0]["options"],
   show: (report: ReturnType<Jobs[Name]>) => readonly string[],
+  threadsMax: number = THREADS_MAX,
 ): Promise<void> {
   const bar = new SingleBar({
     format: "{bar} {percentage}% ({value} of {total})",
@@ -34,7 +35,7 @@ export async function eachFile<Name extends keyof Jobs>(
   let done = 0;
   bar.start(files.length, done);
   try {
-    for await (const report of reports(name, files, options)) {
+    for await (const report of reports(name, files, options, threadsMax)) {
       const lines = show(report as ReturnType<Jobs[Name]>);
       bar.update(++done);
       if (lines.length === 0) continue;
@@ -48,8 +49,13 @@ export async function eachFile<Name extends keyof Jobs>(
   }
 }
 
-async function* reports(name: keyof Jobs, files: readonly string[], options: object): AsyncGenerator<FileReport> {
-  const threads = Math.min(availableParallelism(), THREADS_MAX, Math.floor(files.length / FILES_FOR_EACH_THREAD_MIN));
+async function* reports(
+  name: keyof Jobs,
+  files: readonly string[],
+  options: object,
+  threadsMax: number,
+): AsyncGenerator<FileReport> {
+  const threads = Math.min(availableParallelism(), threadsMax, Math.floor(files.length / FILES_FOR_EACH_THREAD_MIN));
   if (threads < 2) {
     for (const file of files) yield JOBS[name]({ file, options });
     return;

@@ -33,10 +33,12 @@ async function verify(paths: string[], options: VerifyOptions): Promise<void> {
     what: `replays (${REPLAY_EXTENSIONS.join(", ")})`,
   });
   const notOk: VerifyReport[] = [];
-  await eachFile("verifyFile", files, options, (report) => {
+  const show = (report: VerifyReport): string[] => {
     if (!report.verdict?.ok) notOk.push(report);
     return options.json ? [jsonLine(report)] : [verdictLine(report), ...problemLines(report.file, report.problems)];
-  });
+  };
+  // Each thread compiles the physics and decodes the tiles again. That pays only for the hashes of --json.
+  await eachFile("verifyFile", files, options, show, options.json ? undefined : 1);
   if (!options.json) printLines(summaryLines(files.length, notOk));
   if (notOk.length > 0) process.exitCode = EXIT_FAILED;
 }

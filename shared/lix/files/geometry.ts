@@ -68,7 +68,7 @@ function overlapOnAxis(gap: number, firstLength: number, secondLength: number, s
 
 /** The smallest rectangle around one or more boxes. */
 export function boundingBox(boxes: readonly Rectangle[]): Rectangle {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  let { x: left, y: top, x: right, y: bottom } = boxes[0];
   for (const { x, y, width, height } of boxes) {
     left = Math.min(left, x);
     top = Math.min(top, y);

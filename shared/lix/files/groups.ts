@@ -23,7 +23,7 @@ export function buildGroup(members: readonly Placement[], budget: Budget, line: 
   if (area(solid) === 0) return undefined;
 
   const mask = blankMask(solid.width, solid.height);
-  paint(mask, plane, { x: -solid.x, y: -solid.y });
+  paint(mask, plane, { x: 0 - solid.x, y: 0 - solid.y });
   const corner = { x: bounds.x + solid.x, y: bounds.y + solid.y };
   const depth = 1 + members.reduce((deepest, { tile }) => Math.max(deepest, tile.type === "group" ? tile.depth : 0), 0);
   return {

@@ -1,5 +1,6 @@
+import { LRUCache } from "lru-cache";
 import type { Rectangle } from "../level.js";
-import { type Point, type Space, spansOnAxis } from "./geometry.js";
+import { type Point, type Space, type Span, spansOnAxis } from "./geometry.js";
 
 /** Pixels row by row. 0 is always air, or transparent. */
 export interface Raster<Pixels extends Uint8Array | Uint32Array = Uint8Array | Uint32Array> {
@@ -26,6 +27,14 @@ export type Wrapping = Pick<Space, "torusX" | "torusY">;
 const FLAT: Wrapping = { torusX: false, torusY: false };
 const LEAST_VISIBLE = 0x01000000;
 const OPAQUE = 0xff000000;
+const EACH_BYTE = 0x01010101;
+const TURNED_BYTES_MAX = 8 * 2 ** 20;
+
+/** By flip and turns. A raster does not change once it is painted from. */
+const turnedRasters = new LRUCache<Raster, Raster[]>({
+  maxSize: TURNED_BYTES_MAX,
+  sizeCalculation: (turned, { pixels }) => (1 + turned.filter(Boolean).length) * (pixels.byteLength + 1),
+});
 
 export function rgba(red: number, green: number, blue: number, alpha = 255): number {
   return (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
@@ -41,17 +50,66 @@ export function blankPicture(width: number, height: number): Picture {
 
 /** Paints the source's solid pixels, or erases them if the stroke is dark (TL24 to TL27). */
 export function paint<B extends Raster>(target: B, source: B, stroke: Stroke, wrapping = FLAT): void {
-  const { origin, across, down, width, height } = orient(source, stroke);
-  const columns = spansOnAxis(stroke.x, width, target.width, wrapping.torusX);
-  const paintRun = stroke.dark ? eraseRun : target.pixels instanceof Uint8Array ? copyRun : blendRun;
-  for (const rows of spansOnAxis(stroke.y, height, target.height, wrapping.torusY)) {
-    for (let row = 0; row < rows.length; row++) {
-      for (const { offset, start, length } of columns) {
-        const from = origin + (rows.offset + row) * down + offset * across;
-        paintRun(target.pixels, (rows.start + row) * target.width + start, source.pixels, from, across, length);
-      }
+  const turned = turn(source, stroke);
+  const dark = stroke.dark ?? false;
+  const allColumns = spansOnAxis(stroke.x, turned.width, target.width, wrapping.torusX);
+  for (const rows of spansOnAxis(stroke.y, turned.height, target.height, wrapping.torusY)) {
+    for (const columns of allColumns) {
+      if (target.pixels instanceof Uint8Array) paintMask(target as Mask, turned as Mask, columns, rows, dark);
+      else paintPicture(target as Picture, turned as Picture, columns, rows, dark);
     }
   }
+}
+
+function wordsOf({ buffer, byteOffset, length }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, length);
+}
+
+/** A level is mostly this, so it goes four pixels at a time. */
+function paintMask(target: Mask, source: Mask, columns: Span, rows: Span, dark: boolean): void {
+  const targetWords = wordsOf(target.pixels);
+  const words = wordsOf(source.pixels);
+  const kept = dark ? 0 : -1;
+  for (let row = 0; row < rows.length; row++) {
+    let from = (rows.offset + row) * source.width + columns.offset;
+    let to = (rows.start + row) * target.width + columns.start;
+    const end = to + columns.length;
+    for (; to + 4 <= end; to += 4, from += 4) {
+      const four = words.getInt32(from, true);
+      const solid = Math.imul((four | (four >> 1)) & EACH_BYTE, 0xff);
+      targetWords.setInt32(to, (targetWords.getInt32(to, true) & ~solid) | (four & kept), true);
+    }
+    for (; to < end; to++, from++) if (source.pixels[from] !== 0) target.pixels[to] = source.pixels[from] & kept;
+  }
+}
+
+function paintPicture(target: Picture, source: Picture, columns: Span, rows: Span, dark: boolean): void {
+  const { pixels } = target;
+  for (let row = 0; row < rows.length; row++) {
+    let from = (rows.offset + row) * source.width + columns.offset;
+    let to = (rows.start + row) * target.width + columns.start;
+    for (const end = to + columns.length; to < end; to++, from++) {
+      const pixel = source.pixels[from];
+      if (pixel < LEAST_VISIBLE) continue;
+      pixels[to] = dark ? 0 : pixel >= OPAQUE ? pixel : blend(pixel, pixels[to]);
+    }
+  }
+}
+
+function turn(raster: Raster, stroke: Stroke): Raster {
+  const orientation = (stroke.turns ?? 0) + (stroke.flipped ? 4 : 0);
+  if (orientation === 0) return raster;
+  const known = turnedRasters.get(raster) ?? [];
+  if (known[orientation]) return known[orientation];
+  const { origin, across, down, width, height } = orient(raster, stroke);
+  const turned = (raster.pixels instanceof Uint8Array ? blankMask : blankPicture)(width, height);
+  for (let row = 0, to = 0; row < height; row++) {
+    for (let column = 0, from = origin + row * down; column < width; column++, from += across) {
+      turned.pixels[to++] = raster.pixels[from];
+    }
+  }
+  turnedRasters.set(raster, Object.assign(known.slice(), { [orientation]: turned }));
+  return turned;
 }
 
 /** The turned raster's size, and how to walk the original so as to read the turned one (TL24). */
@@ -66,28 +124,6 @@ function orient(
     walk = { origin: bottomLeft, across: -walk.down, down: walk.across, width: walk.height, height: walk.width };
   }
   return walk;
-}
-
-type Pixels = Raster["pixels"];
-
-function copyRun(target: Pixels, to: number, source: Pixels, from: number, step: number, length: number): void {
-  for (const end = to + length; to < end; to++, from += step) {
-    if (source[from] !== 0) target[to] = source[from];
-  }
-}
-
-function eraseRun(target: Pixels, to: number, source: Pixels, from: number, step: number, length: number): void {
-  for (const end = to + length; to < end; to++, from += step) {
-    if (source[from] !== 0) target[to] = 0;
-  }
-}
-
-function blendRun(target: Pixels, to: number, source: Pixels, from: number, step: number, length: number): void {
-  for (const end = to + length; to < end; to++, from += step) {
-    const pixel = source[from];
-    if (pixel >= OPAQUE) target[to] = pixel;
-    else if (pixel >= LEAST_VISIBLE) target[to] = blend(pixel, target[to]);
-  }
 }
 
 /** One color over another. The result is at least as opaque as either, so solid land stays visible (TL29). */

@@ -29,8 +29,11 @@ const SHINS = rows(-2, 0);
 /** A fall through a torus may never end, and `fallen` has only 16 bits. */
 const FALLEN_PIXELS_MAX = 10_000;
 
-/** What is noted before each step of a path, in case the step is taken back (FLY3). */
-const noted = { x: 0, y: 0, fallen: 0, encounters: 0 };
+/**
+ * What is noted before each step of a path, in case the step is taken back (FLY3). With plain `x` and `y`, V8 would
+ * give it the shape of every other point, and one float among those would turn all positions of lix into floats.
+ */
+const noted = { footX: 0, footY: 0, fallen: 0, encounters: 0 };
 
 /** A jumper's or tumbler's tick (FLY1). */
 export function fly(lix: Lix): void {
@@ -77,8 +80,8 @@ function followPath(lix: Lix): void {
   const sharePerStep = isSteep ? speedX >> 1 : height;
   let share = 0;
   for (let step = 1; step <= steps; step++) {
-    noted.x = lix.x;
-    noted.y = lix.y;
+    noted.footX = lix.x;
+    noted.footY = lix.y;
     noted.fallen = lix.fallen;
     noted.encounters = lix.encounters;
     share += sharePerStep;
@@ -171,7 +174,7 @@ function jumpAgainstWall(lix: Lix): void {
 function tumbleAgainstWall(lix: Lix, cells: number, behind: number): boolean {
   if ((cells & FOOT) === 0 && (cells & ~behind & SHINS) === 0) return false;
   lix.turn();
-  if (lix.x === noted.x) return false;
+  if (lix.x === noted.footX) return false;
   takeStepBack(lix);
   return true;
 }
@@ -185,9 +188,9 @@ function trimEncounters(lix: Lix): void {
 /** FLY9. As in Lix, the foot also meets the marks at the old x and the new y. */
 function takeStepBack(lix: Lix): void {
   lix.fallen = noted.fallen;
-  lix.x = noted.x;
+  lix.x = noted.footX;
   trimEncounters(lix);
-  lix.y = noted.y;
+  lix.y = noted.footY;
   lix.meetMarks();
   if (lix.solid(0, 1)) lix.become(Activity.stunner);
 }

@@ -14,6 +14,12 @@ export function goalMark(colorCount: number): number {
   return FLINGER_MARK << colorCount;
 }
 
+/** Some columns or rows within one chunk. */
+interface Piece {
+  readonly start: number;
+  readonly length: number;
+}
+
 const PAGE_PIXELS = CHUNK_SIZE * CHUNK_SIZE;
 
 /** The marks that the gadgets' trigger areas leave on each pixel (LG1). They never change. */
@@ -60,17 +66,24 @@ export function paintMarks(grid: Grid, gadgets: Gadgets): Marks {
   const pages: Uint16Array[] = [];
   for (const [area, mark] of markedAreas(gadgets)) {
     const columns = covered(area.x, area.width, grid.width, grid.torusX);
-    for (const y of covered(area.y, area.height, grid.height, grid.torusY)) {
-      for (const x of columns) {
-        const chunk = grid.chunkAt(x, y);
+    for (const rows of covered(area.y, area.height, grid.height, grid.torusY)) {
+      for (const piece of columns) {
+        const chunk = grid.chunkAt(piece.start, rows.start);
         pageOfChunk[chunk] ||= pages.push(new Uint16Array(PAGE_PIXELS));
-        pages[pageOfChunk[chunk] - 1][pixelInPage(x, y)] |= mark;
+        markPage(pages[pageOfChunk[chunk] - 1], piece, rows, mark);
       }
     }
   }
   const joined = new Uint16Array(pages.length * PAGE_PIXELS);
   for (const [index, page] of pages.entries()) joined.set(page, index * PAGE_PIXELS);
   return new Marks(grid, pageOfChunk, joined);
+}
+
+function markPage(page: Uint16Array, columns: Piece, rows: Piece, mark: number): void {
+  for (let row = 0; row < rows.length; row++) {
+    const first = pixelInPage(columns.start, rows.start + row);
+    for (let pixel = first; pixel < first + columns.length; pixel++) page[pixel] |= mark;
+  }
 }
 
 function markedAreas({ goals, fire, water, traps, steam, catapults }: Gadgets): (readonly [Rectangle, number])[] {
@@ -87,8 +100,13 @@ function markedAreas({ goals, fire, water, traps, steam, catapults }: Gadgets): 
 }
 
 /** The columns or rows of the map that a span covers (TM6). */
-function covered(start: number, length: number, mapLength: number, wraps: boolean): number[] {
+function covered(start: number, length: number, mapLength: number, wraps: boolean): Piece[] {
   const first = wraps ? (start % mapLength) + mapLength : Math.max(start, 0);
   const count = wraps ? Math.min(length, mapLength) : Math.min(start + length, mapLength) - first;
-  return Array.from({ length: count }, (_, offset) => (first + offset) % mapLength);
+  const pieces: Piece[] = [];
+  for (let offset = 0; offset < count; offset += pieces[pieces.length - 1].length) {
+    const from = (first + offset) % mapLength;
+    pieces.push({ start: from, length: Math.min(count - offset, mapLength - from, CHUNK_SIZE - (from % CHUNK_SIZE)) });
+  }
+  return pieces;
 }
