@@ -3,6 +3,7 @@ import { cluster } from "./cluster.js";
 import { gateway } from "./gateway.js";
 import { growth } from "./growth.js";
 import type { Benchmark } from "./harness.js";
+import { firstRoom, verify } from "./loading.js";
 import { matchmaking } from "./matchmaking.js";
 import { catchUp, memory } from "./memory.js";
 import { neighbors } from "./neighbors.js";
@@ -14,6 +15,8 @@ import { soak } from "./soak.js";
 export const BENCHMARKS: readonly (readonly Benchmark[])[] = [
   [physics],
   [rollback],
+  [verify],
+  [firstRoom],
   [room, bandwidth],
   [capacity],
   [overload],
