@@ -3,7 +3,7 @@ import { checkMap, fileError, problemOf, tileWarnings } from "../maps/checking.j
 import { readBytes } from "../maps/disk.js";
 import type { MapFormat, MapSource, ReplayFile } from "../maps/format.js";
 import { formatOfContent, formatOfMapName, formatOfReplayName } from "../maps/formats.js";
-import { hashSource, hashTiles } from "../maps/hash.js";
+import { hashSource, markTiles } from "../maps/hash.js";
 import { CommandFailure, EXIT_FAILED } from "./exit.js";
 import { requireFile } from "./given-files.js";
 import { printable, printLines, problemLines } from "./terminal.js";
@@ -69,7 +69,9 @@ export function readReplay(workspace: Workspace, file: string, levelFile?: strin
     if (!level) return { kind, problems };
     const check = checkMap(format, level.bytes, workspace.tilesFor(level.location));
     problems.push(...levelErrors(level, check.problems));
-    if (check.map && levelFile === undefined) problems.push(...tileWarnings(replay, () => hashTiles(check.source)));
+    if (check.map && replay.playedOn && levelFile === undefined) {
+      problems.push(...tileWarnings(replay.playedOn.tileMarks, markTiles(check.source)));
+    }
     const playable = check.map && { format, source: check.source, map: check.map, recording: replay.recording };
     return { kind, level: level.path, problems, playable: hasErrors(problems) ? undefined : playable };
   } catch (error) {

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { MapSource } from "./format.js";
-import type { Build, Content, ContentPart, TileSet } from "./jobs.js";
+import type { Build, Content, TileSet } from "./jobs.js";
 import { unlessBroken } from "./refusals.js";
 import type { MapWorkers } from "./workers.js";
 
@@ -26,7 +26,7 @@ export class MapAssets {
     return this.cache.forceFetch(hash, { context: make }) as Promise<Build>;
   }
 
-  content(hash: string, source: MapSource, part: ContentPart): Promise<Content> {
+  content(hash: string, source: MapSource, part: string): Promise<Content> {
     const make = async (): Promise<Content> =>
       unlessBroken(await this.workers.run("content", { source, part }), `the map ${hash}`);
     return this.cache.forceFetch(`${hash} ${part}`, { context: make }) as Promise<Content>;
@@ -36,7 +36,7 @@ export class MapAssets {
     return this.cache.get(hash) as Build | undefined;
   }
 
-  cachedContent(hash: string, part: ContentPart): Content | undefined {
+  cachedContent(hash: string, part: string): Content | undefined {
     return this.cache.get(`${hash} ${part}`) as Content | undefined;
   }
 

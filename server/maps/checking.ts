@@ -1,6 +1,9 @@
+import { quote } from "../../shared/lix/files/report.js";
 import type { Problem } from "../../shared/race/index.js";
 import { UnreadableFile } from "./disk.js";
-import type { MapCheck, MapFormat, MapSource, ReplayFile, TileFiles } from "./format.js";
+import type { MapCheck, MapFormat, MapSource, TileFiles } from "./format.js";
+
+const TILES_NAMED_MAX = 5;
 
 export interface CheckedMap extends MapCheck {
   readonly source: MapSource;
@@ -40,9 +43,13 @@ export function orBroken<T>(work: () => T): T | Broken {
 }
 
 /** A warning if a replay says that it was played with other tiles than these. */
-export function tileWarnings({ playedOn }: Pick<ReplayFile, "playedOn">, tilesHash: () => string): Problem[] {
-  if (!playedOn || playedOn.tilesHash === tilesHash()) return [];
-  const message = "the tiles at hand differ from those that it was played with, so it may end otherwise";
+export function tileWarnings(playedMarks: readonly string[], atHand: ReadonlyMap<string, string>): Problem[] {
+  const played = new Set(playedMarks);
+  const others = [...atHand].filter(([mark]) => !played.has(mark)).map(([, path]) => quote(path));
+  if (others.length === 0 && played.size === atHand.size) return [];
+  const more = others.length > TILES_NAMED_MAX ? ` and ${others.length - TILES_NAMED_MAX} more` : "";
+  const which = others.length > 0 ? `: ${others.slice(0, TILES_NAMED_MAX).join(", ")}${more}` : "";
+  const message = `it may end otherwise, as the tiles at hand differ from those that it was played with${which}`;
   return [{ severity: "warning", code: "replay/other-tiles", message }];
 }
 

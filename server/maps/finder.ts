@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { MapEntry, MapRef } from "../../shared/protocol/http.js";
 import type { MapAssets } from "./assets.js";
 import type { Catalog } from "./catalog.js";
@@ -67,14 +68,15 @@ export class MapFinder {
   }
 
   /** The listed map that has the same tiles and plays the same, however its file is spelled. */
-  async listedAlike({ hash, info, tilesHash, packed }: Build): Promise<FoundMap | undefined> {
+  async listedAlike({ hash, info, tileMarks, packed }: Build): Promise<FoundMap | undefined> {
     const same = this.catalog.withHash(hash)?.entry;
     const namesakes = this.catalog.entries.filter(
       ({ title, author, players }) => title === info.title && author === info.author && players === info.players,
     );
     for (const { id } of same ? [same] : namesakes.slice(0, NAMESAKES_COMPARED_MAX)) {
       const found = await this.byId(id).catch(() => undefined);
-      if (found?.build.tilesHash === tilesHash && Buffer.compare(found.build.packed, packed) === 0) return found;
+      const playsAlike = found && Buffer.compare(found.build.packed, packed) === 0;
+      if (playsAlike && isDeepStrictEqual(found.build.tileMarks, tileMarks)) return found;
     }
     return undefined;
   }

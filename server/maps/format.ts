@@ -14,6 +14,8 @@ export interface TileFiles {
   /** With forward slashes and extensions. The same array for as long as the files stay the same. */
   readonly paths: readonly string[];
   read(path: string): Uint8Array;
+  /** The `images` folder that a file is read from. */
+  folderOf?(path: string): string | undefined;
 }
 
 export interface MapCheck {
@@ -35,7 +37,7 @@ export interface ReplayFile {
   /** The map file inside it. */
   readonly embeddedMap?: Uint8Array;
   /** The version of the map that lixrace wrote it for. Untrusted. */
-  readonly playedOn?: { readonly hash: string; readonly tilesHash: string };
+  readonly playedOn?: { readonly hash: string; readonly tileMarks: readonly string[] };
 }
 
 export interface ReplayOptions {
@@ -63,8 +65,8 @@ export interface MapFormat {
   readonly ignoredEndings?: readonly string[];
   readonly replayExtension: string;
   readonly replayBytesMax: number;
-  /** The name under which clients fetch what `writeMap` gives. */
-  readonly writtenName: string;
+  /** The files that few clients ask for, by name. Each is made by itself, and not by `render`. */
+  readonly loneFiles: Readonly<Record<string, (source: MapSource) => Uint8Array>>;
   /** Whether a file that came without a name is meant as a map or replay of this kind, even a broken one. */
   resembles(file: Uint8Array): boolean;
   /** What a list shows, read without loading any tile. Undefined if the file is no map at all. */
@@ -75,7 +77,7 @@ export interface MapFormat {
   lacksTiles(source: MapSource): boolean;
   /** Loads and checks. `available` only serves to suggest names for missing tiles. Never throws on bad input. */
   check(source: MapSource, available?: TileFiles): MapCheck;
-  /** The files that clients draw a playable map from, by name: `map.json` and whatever that names. */
+  /** The files that clients draw a playable map from, by name: `map.json` and the pictures that it names. */
   render(source: MapSource): Record<string, Uint8Array>;
   /** A small PNG for lists. */
   preview(source: MapSource): Uint8Array;

@@ -9,7 +9,9 @@ export const KIND_NAMES: readonly string[] = FORMATS.map(({ kind }) => kind).sor
 export const MAP_EXTENSIONS: readonly string[] = FORMATS.flatMap(({ mapExtensions }) => mapExtensions).sort();
 export const REPLAY_EXTENSIONS: readonly string[] = FORMATS.map(({ replayExtension }) => replayExtension).sort();
 export const REPLAY_BYTES_MAX: number = Math.max(...FORMATS.map(({ replayBytesMax }) => replayBytesMax));
-export const WRITTEN_NAMES: readonly string[] = FORMATS.map(({ writtenName }) => writtenName);
+export const PREVIEW_NAME = "preview.png";
+export const DRAWING_NAME = "map.json";
+const LONE_FILE_NAMES: readonly string[] = FORMATS.flatMap(({ loneFiles }) => Object.keys(loneFiles));
 
 export function formatOfKind(kind: string): MapFormat {
   const format = FORMATS.find((candidate) => candidate.kind === kind);
@@ -33,6 +35,11 @@ export function formatOfReplayName(name: string): MapFormat | undefined {
 /** For a map or replay whose name does not tell its kind. */
 export function formatOfContent(file: Uint8Array): MapFormat | undefined {
   return FORMATS.find((format) => format.resembles(file));
+}
+
+/** The files of a map that are made together go by the name of one of them. */
+export function partOf(name: string): string {
+  return name === PREVIEW_NAME || LONE_FILE_NAMES.includes(name) ? name : DRAWING_NAME;
 }
 
 function endsInAny(name: string, endings: readonly string[]): boolean {

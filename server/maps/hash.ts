@@ -3,6 +3,7 @@ import type { MapSource } from "./format.js";
 
 /** 128 bits of SHA-256: too many to forge another map's hash, and few enough for an id. */
 const HASH_DIGITS = 32;
+const MARK_DIGITS = 8;
 const HASH_PATTERN = new RegExp(`^[0-9a-f]{${HASH_DIGITS}}$`);
 
 /** Hundreds of maps use the same tile. */
@@ -13,9 +14,9 @@ export function hashSource(source: MapSource): string {
   return digest(JSON.stringify([source.kind, digest(source.file), tileList(source)])).slice(0, HASH_DIGITS);
 }
 
-/** Of a map's tiles alone. Replays carry it, so it must never change either. */
-export function hashTiles(source: MapSource): string {
-  return digest(JSON.stringify(tileList(source))).slice(0, HASH_DIGITS);
+/** The tiles' paths, by a short digest of each path and content. Replays carry those, so they must never change. */
+export function markTiles(source: MapSource): Map<string, string> {
+  return new Map(tileList(source).map((tile) => [digest(JSON.stringify(tile)).slice(0, MARK_DIGITS), tile[0]]));
 }
 
 export function isHash(text: string): boolean {

@@ -10,8 +10,8 @@ import { readBytes, walkFolder } from "./disk.js";
 import { entryOf } from "./entries.js";
 import { IMAGES_FOLDER, type MapFolder } from "./folders.js";
 import type { MapSource, ReplayFile, TileFiles } from "./format.js";
-import { formatOfKind, KIND_NAMES } from "./formats.js";
-import { digest, hashSource, hashTiles } from "./hash.js";
+import { DRAWING_NAME, formatOfKind, KIND_NAMES, PREVIEW_NAME } from "./formats.js";
+import { digest, hashSource, markTiles } from "./hash.js";
 import { type FolderFiles, listFolder, type MapFile } from "./map-files.js";
 import { indexTiles, withOwnTiles } from "./tile-index.js";
 import { type Malformed, parseUpload, type UploadBody } from "./upload-body.js";
@@ -47,13 +47,10 @@ export interface ContentFile {
 /** By name. */
 export type Content = ReadonlyMap<string, ContentFile>;
 
-/** The files of a map that are made apart from its build, as most builds never need them. */
-export type ContentPart = "drawing" | "preview" | "written";
-
 /** A map that has passed the checker. */
 export interface Build {
   readonly hash: string;
-  readonly tilesHash: string;
+  readonly tileMarks: ReadonlyMap<string, string>;
   readonly source: MapSource;
   readonly info: MapInfo;
   readonly warnings: readonly Problem[];
@@ -83,7 +80,6 @@ export interface WrittenReplay {
 }
 
 let indexed: { readonly stamp: string; readonly files: TileFiles } | undefined;
-let lixTiles: TileFiles | undefined;
 
 function tileFiles({ imagesDirs, stamp }: TileSet): TileFiles {
   if (indexed?.stamp !== stamp) indexed = { stamp, files: indexTiles(imagesDirs) };
@@ -129,7 +125,7 @@ export function build({ source, tiles }: { source: MapSource; tiles: TileSet }):
     const packed = map.pack();
     return {
       hash: hashSource(source),
-      tilesHash: hashTiles(source),
+      tileMarks: markTiles(source),
       source,
       info: map.info,
       warnings: problems,
@@ -140,16 +136,15 @@ export function build({ source, tiles }: { source: MapSource; tiles: TileSet }):
   });
 }
 
-export function content({ source, part }: { source: MapSource; part: ContentPart }): Content | Broken {
+/** `part` is what `partOf` gives. */
+export function content({ source, part }: { source: MapSource; part: string }): Content | Broken {
   const format = formatOfKind(source.kind);
-  const makers = {
-    drawing: () => format.render(source),
-    preview: () => ({ "preview.png": format.preview(source) }),
-    written: () => ({ [format.writtenName]: format.writeMap(source) }),
+  const make = (): Record<string, Uint8Array> => {
+    if (part === DRAWING_NAME) return format.render(source);
+    const makeFile = part === PREVIEW_NAME ? format.preview : format.loneFiles[part];
+    return makeFile ? { [part]: makeFile(source) } : {};
   };
-  return orBroken(
-    () => new Map(Object.entries(makers[part]()).map(([name, bytes]) => [name, contentFile(name, bytes)])),
-  );
+  return orBroken(() => new Map(Object.entries(make()).map(([name, bytes]) => [name, contentFile(name, bytes)])));
 }
 
 export function buildUpload({
@@ -225,12 +220,11 @@ function gather({ kind, file, ownTiles }: SentMap, tiles: TileSet): MapSource {
   return formatOfKind(kind).gather(file, withOwnTiles(ownTiles, tileFiles(tiles)));
 }
 
-function hasOnlyLixTiles(source: MapSource, { lixImagesDir }: TileSet): boolean {
-  if (source.kind !== "lix" || lixImagesDir === undefined) return false;
-  lixTiles ??= indexTiles([lixImagesDir]);
-  const { paths, read } = lixTiles;
+function hasOnlyLixTiles(source: MapSource, tiles: TileSet): boolean {
+  if (source.kind !== "lix" || tiles.lixImagesDir === undefined) return false;
+  const { folderOf, read } = tileFiles(tiles);
   return Object.entries(source.tiles).every(
-    ([path, bytes]) => paths.includes(path) && Buffer.compare(read(path), bytes) === 0,
+    ([path, bytes]) => folderOf?.(path) === tiles.lixImagesDir && Buffer.compare(read(path), bytes) === 0,
   );
 }
 

@@ -8,9 +8,9 @@ import { filterEntries, refOf } from "./entries.js";
 import { asUpload, type FoundMap, MapFinder, uploadHashOf } from "./finder.js";
 import { findMapFolders, IMAGES_FOLDER } from "./folders.js";
 import type { MapSource } from "./format.js";
-import { WRITTEN_NAMES } from "./formats.js";
+import { DRAWING_NAME, PREVIEW_NAME, partOf } from "./formats.js";
 import { isHash } from "./hash.js";
-import type { ContentFile, ContentPart } from "./jobs.js";
+import type { ContentFile } from "./jobs.js";
 import type { LoadedMap, MapArchive, Uploader } from "./loaded-map.js";
 import { LoadedMaps, type MemoryLimits } from "./loaded-maps.js";
 import { quoted, unknownHash, unknownMap, unlessBroken, unlessMalformed } from "./refusals.js";
@@ -92,6 +92,8 @@ export class MapLibrary {
     this.archive.keep(map.ref, map.source).catch((error) => {
       this.logger.warn({ err: error, map: id }, "cannot keep a map in the archive");
     });
+    // The room's pages are about to ask for it, and then hear of any fault.
+    this.content(map.ref.hash, DRAWING_NAME, address).catch(() => {});
     return map;
   }
 
@@ -113,7 +115,7 @@ export class MapLibrary {
 
   /** One of the files that clients fetch by a map's hash. */
   async content(hash: string, name: string, address?: string): Promise<ContentFile> {
-    if (!isHash(hash)) throw unknownHash(hash);
+    if (!isHash(hash) || (await this.isGone(hash))) throw unknownHash(hash);
     const file = await this.findContent(hash, name, address);
     if (!file) throw new Refusal("content/unknown", `the map ${hash} has no file ${quoted(name)}`);
     return file;
@@ -158,6 +160,12 @@ export class MapLibrary {
     return id;
   }
 
+  /** A removed upload that no match holds, which the cache may still have. While storage fails, the cache counts. */
+  private async isGone(hash: string): Promise<boolean> {
+    if (this.catalog.withHash(hash)) return false;
+    return (await this.archive.isRemoved(hash).catch(() => false)) && !(await this.archive.find(hash));
+  }
+
   private async keepUpload(
     { entry, build }: FoundMap,
     { network, totalBytesMax, ...sender }: Uploader,
@@ -175,7 +183,7 @@ export class MapLibrary {
   private async findContent(hash: string, name: string, address: string | undefined): Promise<ContentFile | undefined> {
     const { assets, catalog, finder, workers } = this;
     const cachedBuild = assets.cachedBuild(hash);
-    const part = partWith(name);
+    const part = partOf(name);
     const cached = name === "pack" ? cachedBuild?.packFile : assets.cachedContent(hash, part)?.get(name);
     if (cached) return cached;
     if (!catalog.withHash(hash) && (!cachedBuild || name === ROUTES_NAME)) await catalog.indexed;
@@ -189,15 +197,10 @@ export class MapLibrary {
       if (name !== "pack") return (await assets.content(hash, source, part)).get(name);
       return (await assets.build(hash, source, catalog.tiles, `the map ${hash}`)).packFile;
     };
-    return part === "preview" ? workers.inTurn(BULK_QUEUE, make, PREVIEW_PRIORITY) : workers.inTurn(address, make);
+    return part === PREVIEW_NAME ? workers.inTurn(BULK_QUEUE, make, PREVIEW_PRIORITY) : workers.inTurn(address, make);
   }
 }
 
 function detailsOf({ entry, build }: FoundMap): MapDetails {
   return { ...entry, problems: build.warnings, lixTilesOnly: build.lixTilesOnly };
-}
-
-function partWith(name: string): ContentPart {
-  if (name === "preview.png") return "preview";
-  return WRITTEN_NAMES.includes(name) ? "written" : "drawing";
 }

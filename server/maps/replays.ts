@@ -34,7 +34,8 @@ export class Replays {
     return this.workers.inTurn(BULK_QUEUE, async () => {
       const replay = playable(unlessMalformed(await this.workers.run("readReplay", body)));
       const { entry, build } = (await this.playedMap(replay)) ?? (await this.mapAtHand(replay, sender));
-      const head = JSON.stringify({ map: refOf(entry), problems: tileWarnings(replay, () => build.tilesHash) });
+      const problems = replay.playedOn ? tileWarnings(replay.playedOn.tileMarks, build.tileMarks) : [];
+      const head = JSON.stringify({ map: refOf(entry), problems });
       return Buffer.concat([Buffer.from(`${head.slice(0, -1)},`), replay.recordingJson.subarray(1)]);
     });
   }

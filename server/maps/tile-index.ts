@@ -6,18 +6,20 @@ const CACHED_TILE_BYTES_MAX = 16 * 2 ** 20;
 
 /** The files below these folders as they are now. Where two hold the same path, the earlier folder's counts. */
 export function indexTiles(imagesDirs: readonly string[]): TileFiles {
-  const locations = new Map<string, string>();
-  for (const { path, location } of imagesDirs.flatMap((folder) => walkFolder(folder).files)) {
-    if (!locations.has(path)) locations.set(path, location);
+  const found = new Map<string, { readonly folder: string; readonly location: string }>();
+  for (const folder of imagesDirs) {
+    for (const { path, location } of walkFolder(folder).files)
+      if (!found.has(path)) found.set(path, { folder, location });
   }
   const cache = new LRUCache<string, Uint8Array>({
     maxSize: CACHED_TILE_BYTES_MAX,
     sizeCalculation: (bytes) => bytes.length + 1,
   });
   return {
-    paths: [...locations.keys()],
+    paths: [...found.keys()],
+    folderOf: (path) => found.get(path)?.folder,
     read(path: string): Uint8Array {
-      const bytes = cache.get(path) ?? readTile(path, locations.get(path));
+      const bytes = cache.get(path) ?? readTile(path, found.get(path)?.location);
       cache.set(path, bytes);
       return bytes;
     },

@@ -32,7 +32,8 @@ export class MapWorkers {
       filename: url.href,
       name: "list",
       execArgv,
-      minThreads: 0,
+      // One stays, so that a room on a quiet server need not wait for a thread to start.
+      minThreads: 1,
       maxThreads: THREADS,
       idleTimeout: IDLE_MS_MAX,
       // A thread that sleeps in Atomics.wait collects no garbage.

@@ -8,9 +8,13 @@ import { type Level, STEEL } from "../../../shared/lix/level.js";
 import { encodePng } from "./png.js";
 import { cutFrame, DRAWING_ORDER, drawLand } from "./scene.js";
 
+export const STEEL_NAME = "steel.png";
 const WHITE = rgba(255, 255, 255);
 
-/** The files that clients draw a level from, by name. */
+/** Most maps share their gadgets. */
+const encodedSheets = new WeakMap<GadgetTile, Uint8Array>();
+
+/** The files that clients draw a level from, by name, but for the steel mask. */
 export function renderContent(built: BuiltLevel): Record<string, Uint8Array> {
   const { level, gadgets } = built;
   const { terrain, hatches, goals, traps, water, fire, steam, catapults, ...settings } = level;
@@ -23,7 +27,7 @@ export function renderContent(built: BuiltLevel): Record<string, Uint8Array> {
     kind: "lix",
     ...settings,
     land: "land.png",
-    steel: "steel.png",
+    steel: STEEL_NAME,
     gadgets: DRAWING_ORDER.flatMap((kind) =>
       ofKind(kind, gadgets).map((gadget, index) => describeGadget(gadget, index, sheetFile(gadget.name), level)),
     ),
@@ -31,8 +35,7 @@ export function renderContent(built: BuiltLevel): Record<string, Uint8Array> {
   return {
     "map.json": new TextEncoder().encode(JSON.stringify(content)),
     [content.land]: encodePng(drawLand(built)),
-    [content.steel]: encodePng(drawSteel(level)),
-    ...Object.fromEntries([...tilesByName].map(([name, tile]) => [sheetFile(name), encodePng(drawSheet(tile))])),
+    ...Object.fromEntries([...tilesByName].map(([name, tile]) => [sheetFile(name), encodeSheet(tile)])),
   };
 }
 
@@ -45,10 +48,16 @@ function describeGadget(placement: GadgetPlacement, index: number, file: string,
   return { kind, index, ...toTrap(placement), ...(rests ? {} : { busyTicks: 0 }), sheet };
 }
 
-function drawSteel({ width, height, terrain }: Level): Picture {
+export function drawSteel({ width, height, terrain }: Level): Picture {
   const mask = blankPicture(width, height);
   for (let index = 0; index < terrain.length; index++) if (terrain[index] === STEEL) mask.pixels[index] = WHITE;
   return mask;
+}
+
+function encodeSheet(tile: GadgetTile): Uint8Array {
+  const sheet = encodedSheets.get(tile) ?? encodePng(drawSheet(tile));
+  encodedSheets.set(tile, sheet);
+  return sheet;
 }
 
 function drawSheet(tile: GadgetTile): Picture {

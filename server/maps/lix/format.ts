@@ -15,8 +15,8 @@ import { verifyLix } from "../../../shared/lix/verifier.js";
 import { hasErrors, type MapInfo, type Recording, TICKS_PER_SECOND } from "../../../shared/race/index.js";
 import { decodeText } from "../../../shared/text/decode.js";
 import type { MapCheck, MapFormat, MapSource, ReplayFile, ReplayOptions, TileFiles } from "../format.js";
-import { hashSource, hashTiles } from "../hash.js";
-import { renderContent } from "./content.js";
+import { hashSource, markTiles } from "../hash.js";
+import { drawSteel, renderContent, STEEL_NAME } from "./content.js";
 import { gatherTiles, lacksTiles, loadSource, summaryOf } from "./load.js";
 import { encodePng } from "./png.js";
 import { drawScene, shrink } from "./scene.js";
@@ -29,7 +29,7 @@ const LIX_LINE =
   /^[ \t]*(:[^:\r\n]+:|![ \t]*\d|\+PLAYER|#SIZE_|#INITIAL|\$(BUILT|AUTHOR|ENGLISH|FILENAME|GAME_VERSION))/im;
 
 /** A replay's comment on the version of the map that was played. */
-const PLAYED_ON = /^[ \t]*\/\/ lixrace map ([0-9a-f]{32}) tiles ([0-9a-f]{32})\s*?$/m;
+const PLAYED_ON = /^[ \t]*\/\/ lixrace map ([0-9a-f]{32}) tiles((?: [0-9a-f]{8}){0,2000})/m;
 
 /** A map's pictures are mostly asked for just after its check, and need not build it again. */
 let lastChecked: { readonly source: MapSource; readonly built: BuiltLevel } | undefined;
@@ -41,7 +41,7 @@ export const lixFormat: MapFormat = {
   ignoredEndings: [".X.txt"],
   replayExtension: ".txt",
   replayBytesMax: LIMITS.replayBytes.max,
-  writtenName: "level.txt",
+  loneFiles: { "level.txt": writeMap, [STEEL_NAME]: (source) => encodePng(drawSteel(loadDrawable(source).level)) },
   resembles: (file) => LIX_LINE.test(decodeText(file.subarray(0, RESEMBLANCE_SAMPLE_BYTES)).text),
   describe,
   gather: gatherTiles,
@@ -63,12 +63,12 @@ function writeMap({ file, tiles }: MapSource): Uint8Array {
 
 function readNotedReplay(file: Uint8Array): ReplayFile {
   const replay = readReplay(file);
-  const [, hash, tilesHash] = (replay.recording && PLAYED_ON.exec(decodeText(file).text)) ?? [];
-  return hash ? { ...replay, playedOn: { hash, tilesHash } } : replay;
+  const [, hash, marks] = (replay.recording && PLAYED_ON.exec(decodeText(file).text)) ?? [];
+  return hash ? { ...replay, playedOn: { hash, tileMarks: marks.split(" ").slice(1) } } : replay;
 }
 
 function writeNotedReplay(source: MapSource, recording: Recording, options?: ReplayOptions): Uint8Array {
-  const comments = options && [`lixrace map ${hashSource(source)} tiles ${hashTiles(source)}`];
+  const comments = options && [`lixrace map ${hashSource(source)} tiles ${[...markTiles(source).keys()].join(" ")}`];
   const tiles = new TileIndex(Object.keys(source.tiles));
   return writeReplay(source.file, tiles, recording as Recording<LixAction>, { ...options, comments });
 }

@@ -1,9 +1,15 @@
-import { inflateSync } from "node:zlib";
+import { crc32, deflateSync, inflateSync } from "node:zlib";
 import { PNG } from "pngjs";
-import { blankPicture, type Picture, rgba } from "../../../shared/lix/files/raster.js";
+import { type Picture, rgba } from "../../../shared/lix/files/raster.js";
 
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 const HEADER_END = 33;
+const DEPTH_OFFSET = 24;
+const COLOR_TYPE_OFFSET = 25;
+const PALETTE_COLOR_TYPE = 3;
+const RGBA_COLOR_TYPE = 6;
+const FULL_PALETTE_BYTES = 256 * 3;
+const SPARE_BYTES_MAX = 65_536;
 /** A chunk's length, type and checksum. */
 const CHUNK_FRAME_BYTES = 12;
 const CHANNELS_BY_COLOR_TYPE: Readonly<Record<number, number>> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
@@ -31,8 +37,8 @@ export function readPngHeader(file: Uint8Array): PngHeader | undefined {
   const bytes = asBuffer(file);
   if (bytes.length < HEADER_END || !SIGNATURE.equals(bytes.subarray(0, SIGNATURE.length))) return undefined;
   if (bytes.readUInt32BE(8) !== 13 || bytes.toString("latin1", 12, 16) !== "IHDR") return undefined;
-  const [width, height, depth] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20), bytes[24]];
-  const channels = CHANNELS_BY_COLOR_TYPE[bytes[25]];
+  const [width, height, depth] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20), bytes[DEPTH_OFFSET]];
+  const channels = CHANNELS_BY_COLOR_TYPE[bytes[COLOR_TYPE_OFFSET]];
   if (width === 0 || height === 0 || !channels || ![1, 2, 4, 8, 16].includes(depth)) return undefined;
   return { width, height, bitsPerPixel: depth * channels, interlaced: bytes[28] !== 0 };
 }
@@ -41,42 +47,56 @@ export function readPngHeader(file: Uint8Array): PngHeader | undefined {
 export function decodePng(file: Uint8Array): Picture {
   const header = readPngHeader(file);
   if (!header) throw new Error("it is not a PNG file");
-  const { width, height, data } = PNG.sync.read(essentialChunks(asBuffer(file), header));
-  const picture = blankPicture(width, height);
-  for (let index = 0, at = 0; index < picture.pixels.length; index++, at += 4) {
-    const pixel = rgba(data[at], data[at + 1], data[at + 2], data[at + 3]);
-    if (data[at + 3] !== 0 && pixel !== PINK) picture.pixels[index] = pixel;
+  // pngjs would round a 16-bit channel, where Lix keeps its high byte.
+  const skipRescale = file[DEPTH_OFFSET] === 16;
+  const { width, height, data } = PNG.sync.read(tidied(asBuffer(file), header), { skipRescale, checkCRC: false });
+  const { buffer, byteOffset } = skipRescale ? Uint8Array.from(data, (channel) => channel >> 8) : new Uint8Array(data);
+  const pixels = new Uint32Array(buffer, byteOffset, width * height);
+  for (let index = 0; index < pixels.length; index++) {
+    if (pixels[index] >>> 24 === 0 || pixels[index] === PINK) pixels[index] = 0;
   }
-  return picture;
+  return { width, height, pixels };
 }
 
 /**
- * The file with only the chunks that decide its pixels. Left to itself, pngjs would obey a second header,
- * inflate an interlaced image without bound, pad short data, and refuse bytes after the end.
+ * The file with only the chunks that decide its pixels, and without the flaws that Lix's image library bears with.
+ * Left to itself, pngjs would obey a second header, inflate an interlaced image without bound, pad short data, and
+ * refuse bytes after the end, a short palette or spare data.
  */
-function essentialChunks(file: Buffer, header: PngHeader): Buffer {
-  const kept = [file.subarray(0, HEADER_END)];
-  const compressed: Buffer[] = [];
-  for (let start = HEADER_END, type = ""; type !== "IEND"; ) {
+function tidied(file: Buffer, header: PngHeader): Buffer {
+  const bodies: Record<string, Buffer[]> = { IHDR: [], PLTE: [], tRNS: [], IDAT: [], IEND: [] };
+  for (let start = SIGNATURE.length, type = ""; type !== "IEND"; ) {
     const end = start + CHUNK_FRAME_BYTES + (start + 4 <= file.length ? file.readUInt32BE(start) : 0);
     if (end > file.length) throw new Error("the file is cut short");
     type = file.toString("latin1", start + 4, start + 8);
-    if (["PLTE", "tRNS", "IDAT", "IEND"].includes(type)) kept.push(file.subarray(start, end));
-    if (type === "IDAT") compressed.push(file.subarray(start + 8, end - 4));
+    const isDamaged = type in bodies && crc32(file.subarray(start + 4, end - 4)) !== file.readUInt32BE(end - 4);
+    if (isDamaged) throw new Error(`its chunk ${type} is damaged`);
+    bodies[type]?.push(file.subarray(start + 8, end - 4));
     start = end;
   }
-  if (!inflatesTo(Buffer.concat(compressed), inflatedBytes(header))) {
-    throw new Error(`its data is damaged, or does not fit its size of ${header.width} by ${header.height}`);
-  }
-  return Buffer.concat(kept);
+  const hasPalette = file[COLOR_TYPE_OFFSET] === PALETTE_COLOR_TYPE;
+  const palette = Buffer.concat(bodies.PLTE);
+  const alphas = bodies.tRNS.filter(({ length }) => !hasPalette || length <= palette.length / 3);
+  return Buffer.concat([
+    SIGNATURE,
+    chunk("IHDR", bodies.IHDR[0]),
+    ...(palette.length > 0 ? [chunk("PLTE", Buffer.concat([palette], FULL_PALETTE_BYTES))] : []),
+    ...alphas.map((body) => chunk("tRNS", body)),
+    // Stored, so that pngjs need not inflate it a second time.
+    chunk("IDAT", deflateSync(inflateRows(Buffer.concat(bodies.IDAT), header), { level: 0 })),
+    chunk("IEND", Buffer.alloc(0)),
+  ]);
 }
 
-function inflatesTo(compressed: Buffer, bytes: number): boolean {
+function inflateRows(compressed: Buffer, header: PngHeader): Buffer {
+  const bytes = inflatedBytes(header);
   try {
-    return inflateSync(compressed, { maxOutputLength: bytes }).length === bytes;
+    const rows = inflateSync(compressed, { maxOutputLength: bytes + SPARE_BYTES_MAX });
+    if (rows.length >= bytes) return rows.subarray(0, bytes);
   } catch {
-    return false;
+    // Refused below, as data that is too short is.
   }
+  throw new Error(`its data is damaged, or does not fit its size of ${header.width} by ${header.height}`);
 }
 
 function inflatedBytes({ width, height, bitsPerPixel, interlaced }: PngHeader): number {
@@ -86,13 +106,29 @@ function inflatedBytes({ width, height, bitsPerPixel, interlaced }: PngHeader): 
   }, 0);
 }
 
-/** 8-bit RGBA, with no gamma or profile chunk that could make a browser change a color. */
+/**
+ * 8-bit RGBA, with no gamma or profile chunk that could make a browser change a color. A lobby waits for this, and
+ * pngjs takes three times as long, as it copies the rows byte by byte.
+ */
 export function encodePng({ width, height, pixels }: Picture): Uint8Array {
-  const png = Object.assign(new PNG(), { width, height, data: Buffer.alloc(pixels.length * 4) });
-  const view = new DataView(png.data.buffer, png.data.byteOffset);
-  for (let index = 0; index < pixels.length; index++) view.setUint32(index * 4, pixels[index], true);
-  // Tiles repeat exactly, and deflate finds that best in unfiltered rows.
-  return new Uint8Array(PNG.sync.write(png, { filterType: 0, deflateLevel: 6, deflateStrategy: 0 }));
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, RGBA_COLOR_TYPE, 0, 0, 0]);
+  header.writeUInt32BE(width, 0);
+  header.writeUInt32BE(height, 4);
+  // Each row begins with a 0 for "no filter": tiles repeat exactly, and deflate finds that best in unfiltered rows.
+  const rowBytes = width * 4;
+  const rows = new Uint8Array((rowBytes + 1) * height);
+  for (let y = 0; y < height; y++) {
+    rows.set(new Uint8Array(pixels.buffer, pixels.byteOffset + y * rowBytes, rowBytes), y * (rowBytes + 1) + 1);
+  }
+  const data = chunk("IDAT", deflateSync(rows, { level: 3 }));
+  return new Uint8Array(Buffer.concat([SIGNATURE, chunk("IHDR", header), data, chunk("IEND", Buffer.alloc(0))]));
+}
+
+function chunk(type: string, body: Buffer): Buffer {
+  const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(type), body], body.length + CHUNK_FRAME_BYTES);
+  bytes.writeUInt32BE(body.length);
+  bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
+  return bytes;
 }
 
 function asBuffer(bytes: Uint8Array): Buffer {

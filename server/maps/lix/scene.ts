@@ -33,7 +33,7 @@ export function drawLand({ level, terrainList }: BuiltLevel): Picture {
 export function cutFrame({ picture, frames }: GadgetTile, column: number, row: number): Picture {
   const { x, y } = frameCorner(frames, column, row);
   const frame = blankPicture(frames.frameWidth, frames.frameHeight);
-  paint(frame, picture, { x: -x, y: -y });
+  paint(frame, picture, { x: 0 - x, y: 0 - y });
   const gridColor = picture.pixels[0];
   if (!frames.hasGrid || frame.pixels[0] !== gridColor) return frame;
   return { ...frame, pixels: frame.pixels.map((pixel) => (pixel === gridColor ? 0 : pixel)) };

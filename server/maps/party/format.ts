@@ -24,7 +24,7 @@ export const partyFormat: MapFormat = {
   mapExtensions: [".yaml", ".yml"],
   replayExtension: ".json",
   replayBytesMax: LIMITS.replayBytes,
-  writtenName: "world.yaml",
+  loneFiles: {},
   resembles: (file) => YAML_OR_JSON.test(beginning(file)),
   describe,
   gather: (file) => ({ kind: "party", file, tiles: {} }),

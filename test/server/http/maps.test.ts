@@ -259,7 +259,9 @@ describe("POST /api/maps", () => {
     const { id, hash } = (await limited.post("/api/maps", tinyLevel({ title: "Rude" }), headers)).body;
     expect(log).toContainEqual(expect.objectContaining({ map: id, player, address: "192.0.2.7" }));
     const held = await libraries[0].load(id);
+    expect((await server.get(`/api/content/${hash}/preview.png`)).status).toBe(200);
     await store.moderation.removeUpload(hash);
+    expect((await server.get(`/api/content/${hash}/preview.png`)).status).toBe(404);
     await expect(libraries[0].load(held.ref.id)).rejects.toMatchObject({ code: "map/unknown" });
     expect((await server.get(`/api/maps/${id}`)).status).toBe(404);
   });
@@ -424,6 +426,7 @@ describe("POST /api/replays", () => {
       const fromElsewhere = `${replay}`.replace(map.hash, "0".repeat(32));
       const { problems } = (await server.post("/api/replays", fromElsewhere)).body;
       expect(problems).toMatchObject([{ severity: "warning", code: "replay/other-tiles" }]);
+      expect(problems[0].message).toMatch(/: "tiny\/floor.png"$/);
       expect((await server.post("/api/replays", wrapped(fromElsewhere, tiles), JSON_TYPE)).body.problems).toEqual([]);
     });
 

@@ -161,7 +161,10 @@ describe("loading", () => {
     const { hash } = await library.details("solutions/ledge");
     await Promise.all([library.load("solutions/ledge"), library.content(hash, "pack"), library.content(hash, "pack")]);
     await library.details("solutions/ledge");
-    expect(run.mock.calls.map(([job]) => job).filter((job) => job !== "list")).toEqual(["read", "build"]);
+    expect(run.mock.calls.map(([job]) => job).filter((job) => job !== "list" && job !== "content")).toEqual([
+      "read",
+      "build",
+    ]);
     run.mockRestore();
   });
 

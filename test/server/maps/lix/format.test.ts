@@ -9,6 +9,8 @@ import { describeWithReference } from "../../../support/reference.js";
 import { BASE, load, png, sourceOf, utf8 } from "./kit.js";
 import { loadReferenceLevel, referenceSource } from "./support.js";
 
+const contentOf = (source) => ({ ...lixFormat.render(source), "steel.png": lixFormat.loneFiles["steel.png"](source) });
+
 const open = (file: Uint8Array) => PNG.sync.read(Buffer.from(file));
 const pixelAt = (picture: PNG, x: number, y: number) => [
   ...picture.data.subarray((y * picture.width + x) * 4).subarray(0, 4),
@@ -87,7 +89,7 @@ test("the counts and the hash take in the last pixel of a map of odd size", () =
 describe("render", () => {
   const level = `${BASE}:t/jaws.T: 5 6\n:t/plate.S: 0 0\n:t/dot: 1 0\n:t/dot: 2 0 d\n:glass: 3 0\n:t/water.W: 0 99`;
   const own = { "glass.png": png("~~") };
-  const files = lixFormat.render(sourceOf(level, own));
+  const files = contentOf(sourceOf(level, own));
   const content = JSON.parse(Buffer.from(files["map.json"]).toString());
 
   test("the land and the steel mask give the exact terrain", () => {
@@ -144,6 +146,6 @@ test("the seating picture marks each hatch with its positions' tints, and a drop
 
 describeWithReference("pictures of Lix's levels", () => {
   test.each(["network/8p/rubix/RubSand03.txt", "single/lemforum/Hopeless/trading.txt"])("%s", (path) => {
-    expect(terrainFrom(lixFormat.render(referenceSource(path))).equals(loadReferenceLevel(path).terrain)).toBe(true);
+    expect(terrainFrom(contentOf(referenceSource(path))).equals(loadReferenceLevel(path).terrain)).toBe(true);
   });
 });

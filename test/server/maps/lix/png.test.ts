@@ -38,6 +38,22 @@ describe("decoding (TL5)", () => {
       file: rgb(chunk("gAMA", [0, 0, 1, 0]), chunk("PRVT", [1])),
       pixels: [0, COLOR],
     },
+    {
+      form: "16 bits, of which the high 8 count",
+      file: rawPng({ ...pair, colorType: 2, depth: 16 }, [0, 255, 0, 0, 255, 255, 0, 1, 255, 2, 255, 3, 255]),
+      pixels: [0, COLOR],
+    },
+    {
+      form: "more alphas than the palette has colors, which are ignored",
+      file: rawPng({ ...pair, colorType: 3 }, [0, 0, 1], PALETTE, chunk("tRNS", [9, 0, 0])),
+      pixels: [0, COLOR],
+    },
+    {
+      form: "a color past the palette's end",
+      file: rawPng({ ...pair, colorType: 3 }, [0, 7, 1], PALETTE),
+      pixels: [rgba(0, 0, 0), COLOR],
+    },
+    { form: "a row too many", file: rawPng(pair, [0, 0, 9, 0, 5, 5]), pixels: [rgba(0, 0, 0), rgba(9, 9, 9)] },
     { form: "bytes after the end", file: Buffer.concat([rgb(), Buffer.from("\r\n")]), pixels: [0, COLOR] },
     { form: "a second, huge header", file: rgb(headerChunk({ width: 60_000, height: 60_000 })), pixels: [0, COLOR] },
   ])("$form", ({ file, pixels }) => {
@@ -48,6 +64,7 @@ describe("decoding (TL5)", () => {
     { fault: "another format", file: Buffer.from("GIF89a".repeat(9)), cause: "not a PNG" },
     { fault: "no width", file: rawPng({ width: 0, height: 1 }, [0]), cause: "not a PNG" },
     { fault: "a cut file", file: rgb().subarray(0, 50), cause: "cut short" },
+    { fault: "a changed byte", file: rgb().fill(7, 29, 30), cause: "IHDR is damaged" },
     { fault: "too little data", file: rawPng(pair, [0, 1]), cause: "does not fit its size of 2 by 1" },
     { fault: "a bomb", file: rawPng({ ...pair, interlaced: true }, new Uint8Array(2 ** 20)), cause: "does not fit" },
   ])("refuses $fault", ({ file, cause }) => {
