@@ -1,12 +1,12 @@
 # yaml-language-server: $schema=../docs/world.schema.json
 #
-# Three camps, one dungeon, two exits. Every member that gets home is a point, so the short way past the guards
-# has its price. With six colors each exit belongs to one party from each camp: take care to walk into your own.
+# Three camps, one dungeon, two exits. The first party home wins, with a point for each member that is left.
+# With six colors each exit belongs to one party from each camp: take care to walk into your own.
 format: 1
 title: Dungeon Crawl
 author: lixrace
 players: 6
-overtimeSeconds: 30
+overtimeSeconds: 0
 ticksPerAction: 3
 gatherSteps: 6
 

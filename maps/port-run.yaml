@@ -1,12 +1,12 @@
 # yaml-language-server: $schema=../docs/world.schema.json
 #
-# Run to Saltmarket, take one of its eight ships and sail out of the harbor. Then round the reef, fight
-# through the strait or dive into the whirlpool, and put in at Lanternhaven.
+# Run to Saltmarket, take one of its eight ships and sail out of the harbor: each berth is as good as any other. Then
+# round the reef, fight through the strait or dive into the whirlpool. The first to put in at Lanternhaven wins.
 format: 1
 title: Port Run
 author: lixrace
 players: 4
-overtimeSeconds: 20
+overtimeSeconds: 0
 ticksPerAction: 3
 
 party:
@@ -59,17 +59,17 @@ places:
     parent: [The Narrow Sea, A]
     legend: { a: sea, b: sea, c: sea, d: sea, e: sea, f: sea, g: sea, h: sea }
     grid: |
-      #########~~~~~~~
-      #::::::#=g~~~~~~
-      #:##:#::=e~~~~~~
-      #:##:##:=c~~~~~~
-      #:::::::=a~~~~~~
-      :::###::=~~~~~~~
-      #:::::::=b~~~~~~
-      #:##:##:=d~~~~~~
-      #:##:#::=f~~~~~~
-      #::::::#=h~~~~~~
-      #########~~~~~~~
+      #########^^^^^^^
+      #::::::#~~~~~~~~
+      #:##:#::#~~~~~~~
+      #:##:##:#~~~~~~~
+      #:::::::#aceg^~~
+      :::###::=====^~~
+      #:::::::#bdfh^~~
+      #:##:##:#~~~~~~~
+      #:##:#::#~~~~~~~
+      #::::::#~~~~~~~~
+      #########^^^^^^^
   Lanternhaven:
     kind: town
     parent: [The Narrow Sea, B]

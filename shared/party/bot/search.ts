@@ -10,6 +10,8 @@ import { type Breadth, type Move, partyMoves, type Standpoint, sceneMoves } from
 const ACTIONS_PER_MEMBER = 30;
 /** Wounds count too, for the sake of the fights to come. */
 const ACTIONS_PER_WOUND = 0.5;
+/** A rival may take a vehicle first, so a way that is as short on foot is better. */
+const ACTIONS_PER_BOARDING = 1;
 
 /** How finely a search tells situations apart. A finer one finds more, and takes far longer. */
 interface Detail {
@@ -64,7 +66,10 @@ function costOf(move: Move, from: Move): number {
   const deaths = livingMembers(from.situation.party).length - livingMembers(move.situation.party).length;
   const wounds = from.situation.party.hp.reduce((sum, hp, member) => sum + hp - move.situation.party.hp[member], 0);
   const actions = move.commands.filter(({ verb }) => verb !== "mode").length;
-  return actions + deaths * ACTIONS_PER_MEMBER + Math.floor(wounds * ACTIONS_PER_WOUND);
+  const boardings = from.situation.party.vehicle === NONE && move.situation.party.vehicle !== NONE ? 1 : 0;
+  return (
+    actions + boardings * ACTIONS_PER_BOARDING + deaths * ACTIONS_PER_MEMBER + Math.floor(wounds * ACTIONS_PER_WOUND)
+  );
 }
 
 /** Dijkstra's search over the real rules. It returns the first node on a wanted tile. */

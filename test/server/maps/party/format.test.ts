@@ -48,7 +48,8 @@ test("the dungeon crawl is for six colors, with three starts and two exits", () 
 });
 
 describe("replays", () => {
-  const source = sourceOf("port-run");
+  const withOvertime = textOf(sourceOf("port-run").file).replace("overtimeSeconds: 0", "overtimeSeconds: 20");
+  const source = { ...sourceOf("port-run"), file: new TextEncoder().encode(withOvertime) };
   const map = mapOfFile(source.file);
   const lineup = lineupOf(2, { permutation: [1, 0], handicaps: [{ delay: 75, score: [1, 2] }] });
   lineup.players[0].name = '"}\n</script>';
