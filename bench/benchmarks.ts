@@ -10,6 +10,7 @@ import { neighbors } from "./neighbors.js";
 import { physics, rollback } from "./physics.js";
 import { bandwidth, room } from "./room.js";
 import { soak } from "./soak.js";
+import { botBattles, botRaces, botRooms, solveBattles, solvePuzzles, solveRaces } from "./solver.js";
 
 /** In the order of a run. `bandwidth` needs two minutes and next to no CPU, so it runs beside `room`. */
 export const BENCHMARKS: readonly (readonly Benchmark[])[] = [
@@ -28,4 +29,10 @@ export const BENCHMARKS: readonly (readonly Benchmark[])[] = [
   [soak],
   [cluster],
   [matchmaking],
+  [solveRaces],
+  [solveBattles],
+  [solvePuzzles],
+  [botRaces],
+  [botBattles],
+  [botRooms],
 ];

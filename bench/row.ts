@@ -20,6 +20,7 @@ export interface Target {
 
 export const ratioAtLeast = (limit: number): Target => ({ of: "ratio", is: ">=", limit });
 export const ratioAtMost = (limit: number): Target => ({ of: "ratio", is: "<=", limit });
+export const valueAtLeast = (limit: number): Target => ({ of: "value", is: ">=", limit });
 export const valueAtMost = (limit: number): Target => ({ of: "value", is: "<=", limit });
 export const valueUnder = (limit: number): Target => ({ of: "value", is: "<", limit });
 

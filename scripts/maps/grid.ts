@@ -1,3 +1,4 @@
+import { tileLine } from "../../shared/lix/files/level-writer.js";
 import { wrap } from "../art/noise.js";
 import { CELL } from "../art/theme.js";
 import type { Cell, Plan } from "./plan.js";
@@ -54,5 +55,5 @@ export function cover(cells: readonly Cell[], sizes: readonly Cell[]): { cell: C
 
 /** A level's line for one of our tiles, with its corner at an offset from the cell's. */
 export function place(tile: string, [column, row]: Cell, modifiers = "", [right, down] = [0, 0]): string {
-  return `:lixrace/${tile}: ${column * CELL + right} ${row * CELL + down} ${modifiers}`.trimEnd();
+  return tileLine(`lixrace/${tile}`, column * CELL + right, row * CELL + down, modifiers);
 }

@@ -1,3 +1,4 @@
+import { levelText } from "../../shared/lix/files/level-writer.js";
 import { speckle } from "../art/noise.js";
 import { series } from "../art/picture.js";
 import { SIGN_HEIGHT, SIGN_WIDTH } from "../art/signs.js";
@@ -15,7 +16,7 @@ function stand(tile: string, cell: Cell, width: number, height: number, modifier
   return place(tile, cell, modifiers, [(CELL - width) / 2, CELL - height]);
 }
 
-function settingLines(plan: Plan, grid: Grid): string[] {
+function settingsOf(plan: Plan, grid: Grid): Record<string, string | number> {
   const { sky } = plan.theme;
   const skills = Object.entries(plan.skills).map(([skill, count]) => [
     skill === "exploder" ? "EXPLODER2" : skill.toUpperCase(),
@@ -35,12 +36,8 @@ function settingLines(plan: Plan, grid: Grid): string[] {
     REQUIRED: plan.required,
     SPAWN_INTERVAL: plan.spawnInterval,
   };
-  return [
-    `$BUILT ${BUILT}`,
-    "$AUTHOR lixrace",
-    `$ENGLISH ${plan.title}`,
-    ...[...Object.entries(numbers), ...skills].map(([key, value]) => `#${key} ${value}`),
-  ];
+  const counts = [...Object.entries(numbers), ...skills].map(([key, value]) => [`#${key}`, value]);
+  return { $BUILT: BUILT, $AUTHOR: "lixrace", $ENGLISH: plan.title, ...Object.fromEntries(counts) };
 }
 
 function doorLines(plan: Plan, grid: Grid): string[] {
@@ -83,10 +80,6 @@ function hazardLines(grid: Grid): string[] {
 /** The text of a plan's level, in Lix's format. */
 export function makeLevelFile(plan: Plan): string {
   const grid = new Grid(plan);
-  const sections = [
-    settingLines(plan, grid),
-    [...doorLines(plan, grid), ...sceneryLines(plan, grid), ...hazardLines(grid)],
-    landLines(grid, plan.theme.name),
-  ];
-  return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+  const gadgets = [...doorLines(plan, grid), ...sceneryLines(plan, grid), ...hazardLines(grid)];
+  return levelText(settingsOf(plan, grid), gadgets, landLines(grid, plan.theme.name));
 }

@@ -1,11 +1,11 @@
-// Writes each bundled map with its routes and its solution: npx tsx scripts/maps/main.ts
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+// Writes each bundled map with its routes and its solution, and each world's solution: npx tsx scripts/maps/main.ts
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { makeLevelFile } from "./level-file.js";
+import { MAPS_DIR } from "./load.js";
 import { PLANS } from "./plans/index.js";
-import { MAPS_DIR } from "./play.js";
 import { makeRoutesFile } from "./routes-file.js";
-import { makeSolution } from "./solution.js";
+import { makeSolution, makeWorldSolution } from "./solution.js";
 
 for (const plan of PLANS) {
   const routes = makeRoutesFile(plan);
@@ -14,4 +14,10 @@ for (const plan of PLANS) {
   const { text, solvedTick } = makeSolution(plan.name, routes);
   writeFileSync(join(MAPS_DIR, "solutions", `${plan.name}.txt`), text);
   console.log(`${plan.name}: solved in tick ${solvedTick}`);
+}
+
+for (const file of readdirSync(MAPS_DIR).filter((name) => name.endsWith(".yaml"))) {
+  const { text, solvedTick } = makeWorldSolution(readFileSync(join(MAPS_DIR, file)));
+  writeFileSync(join(MAPS_DIR, "solutions", `${basename(file, ".yaml")}.json`), text);
+  console.log(`${file}: solved in tick ${solvedTick}`);
 }

@@ -1,38 +1,41 @@
-import { LixBot } from "../../shared/lix/bot/bot.js";
-import type { Temper } from "../../shared/lix/bot/temper.js";
+import { partyFormat } from "../../server/maps/party/format.js";
+import { courseKind, type LixAction } from "../../shared/courses.js";
 import { writeReplay } from "../../shared/lix/files/replay-writer.js";
 import { TileIndex } from "../../shared/lix/files/tile-index.js";
-import { type Lineup, NO_HANDICAP } from "../../shared/race/index.js";
-import { series } from "../art/picture.js";
+import { type CourseMap, plainLineup, type Recording } from "../../shared/race/index.js";
 import { BUILT } from "./level-file.js";
-import { loadBundledMap, play } from "./play.js";
+import { loadBundledMap } from "./load.js";
 
-const TRIES = 50;
+const WORK = 1_000_000;
 
-/** It never waits and never slips. Its aim still varies, as the last moment is not always the fastest. */
-export const FLAWLESS: Temper = {
-  clickTicks: 1,
-  thinkTicks: [0, 0],
-  earlyPixelsMax: 6,
-  slipChance: 0,
-  shortcutChance: 1,
-};
+interface Solution {
+  readonly text: string;
+  readonly solvedTick: number;
+}
 
-const ALONE: Lineup = {
-  players: [{ number: 0, name: "lixrace", color: "garden", handicap: NO_HANDICAP }],
-  permutation: [0],
-};
+/** The fastest time trial that the solver finds. */
+function solve(map: CourseMap, routes?: string): { recording: Recording; solvedTick: number } {
+  const lineup = plainLineup(1);
+  const solver = courseKind(map.kind).createSolver(map.start(lineup), { color: lineup.players[0].color, routes });
+  solver.advance(WORK);
+  if (solver.best?.tick === undefined) throw new Error(`the solver finds no way on ${map.info.title}`);
+  return { recording: { lineup, inputs: solver.best.inputs }, solvedTick: solver.best.tick };
+}
 
-/** The fastest time trial found along a map's routes, as a replay that points to the map. */
-export function makeSolution(name: string, routes: string): { text: string; solvedTick: number } {
-  const map = loadBundledMap(name);
-  const runs = series(TRIES, (seed) => {
-    const bot = new LixBot({ color: "garden", seed, people: [], routes }, FLAWLESS);
-    const { world, inputs } = play(map, ALONE, [bot], ({ race }) => race.solvedTick !== undefined);
-    return { inputs, solvedTick: world.race.solvedTick ?? Infinity };
-  });
-  const { inputs, solvedTick } = runs.reduce((best, run) => (run.solvedTick < best.solvedTick ? run : best));
-  if (solvedTick === Infinity) throw new Error(`${name}: its routes do not solve it`);
-  const replay = new TextDecoder().decode(writeReplay(new Uint8Array(), new TileIndex([]), { lineup: ALONE, inputs }));
+/** A replay that points to its map. */
+export function makeSolution(name: string, routes: string): Solution {
+  const { recording, solvedTick } = solve(loadBundledMap(name), routes);
+  const replay = new TextDecoder().decode(
+    writeReplay(new Uint8Array(), new TileIndex([]), recording as Recording<LixAction>),
+  );
   return { text: `$FILENAME lixrace/${name}.txt\n$LEVEL_BUILT_REQUIRED ${BUILT}\n${replay}`, solvedTick };
+}
+
+/** A replay with its world inside. */
+export function makeWorldSolution(file: Uint8Array): Solution {
+  const source = { kind: "party", file, tiles: {} } as const;
+  const { map, problems } = partyFormat.check(source);
+  if (!map) throw new Error(problems.map(({ message }) => message).join("; "));
+  const { recording, solvedTick } = solve(map);
+  return { text: new TextDecoder().decode(partyFormat.writeReplay(source, recording)), solvedTick };
 }

@@ -1,25 +1,40 @@
-import { courseKind } from "../../shared/courses.js";
+import { inColorOrder } from "../../shared/race/index.js";
+import type { LoadedMap } from "../maps/loaded-map.js";
 import type { BotService } from "../match/bots.js";
+import { type Findings, newCache, OpeningSearch, searchKey } from "./openings.js";
+import { BotPlayers } from "./players.js";
 
-/** Bots that think in the caller's thread, so that the same seed gives the same match. */
+/** The search is a pure function of its key, so all inline services can share what it has found. */
+const cache = newCache();
+
+/**
+ * Bots that think in the caller's thread, so that the same seed gives the same match. They get what a room gives them
+ * at the least: the search that a start waits for, and the work that they earn in each tick.
+ */
 export function inlineBotService(): BotService {
   return {
     prepare: () => ({ progress: 1, cancel: () => {} }),
-    start(map, { players }, levels, seed) {
-      const people = players.filter(({ number }) => !levels[number]).map(({ color }) => color);
-      const bots = players.flatMap(({ number, color }) => {
-        const level = levels[number];
-        if (!level) return [];
-        const options = { color, level, seed: seed + number, people, routes: map.routes };
-        return [{ player: number, bot: courseKind(map.course.kind).createBot(map.course, options) }];
-      });
+    start(map, lineup, levels, seed) {
+      const { openings } = findOpenings(map, inColorOrder(lineup.players.map(({ color }) => color)).length);
+      const players = new BotPlayers(map.course, { lineup, levels, seed, routes: map.routes, openings });
       return {
-        decide: (course) =>
-          bots.flatMap(({ player, bot }) =>
-            bot.decide(course).map((action) => ({ tick: course.race.tick + 1, player, action })),
-          ),
+        decide(course) {
+          const inputs = players.decide(course);
+          players.think(Infinity);
+          return inputs;
+        },
         stop: () => {},
       };
     },
   };
+}
+
+function findOpenings({ ref, course, routes }: LoadedMap, colorCount: number): Findings {
+  const key = searchKey(ref.hash, colorCount);
+  const known = cache.get(key);
+  if (known) return known;
+  const search = new OpeningSearch(course, routes, colorCount);
+  while (search.progress < 1) search.step();
+  cache.set(key, search.findings);
+  return search.findings;
 }

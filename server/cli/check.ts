@@ -1,18 +1,22 @@
 import { writeFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { hasErrors, PLAYER_COLORS } from "../../shared/race/index.js";
-import { FOLDERS_WITHOUT_MAPS } from "../maps/folders.js";
-import { formatOfKind, formatOfMapName, MAP_EXTENSIONS } from "../maps/formats.js";
+import { formatOfKind } from "../maps/formats.js";
+import { searchPositions, wayLines, waysJson } from "./check-ways.js";
 import { eachFile } from "./each-file.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
 import { type CheckReport, loadMapFile, workspaceFor } from "./file-jobs.js";
-import { findFiles } from "./given-files.js";
+import { findMapFiles } from "./given-files.js";
+import { positiveNumber } from "./numbers.js";
 import { describeMap, landmarkLines, overviewLines, positionLines, seatingJson } from "./seating-table.js";
+import { SECONDS_MAX } from "./solving.js";
 import { count, printable, printLines, problemLines, tableLines } from "./terminal.js";
 import type { FolderOptions } from "./workspace.js";
 
 interface CheckOptions extends FolderOptions {
   readonly colors?: number;
+  readonly solve?: boolean;
+  readonly seconds: number;
   readonly png?: string;
   readonly json?: boolean;
 }
@@ -26,6 +30,8 @@ export function define(command: Command): void {
     .description("check maps and worlds, and show their seating")
     .argument("<PATH...>", "map files, or folders that hold them at any depth")
     .option("--colors <N>", "show the seating for this number of colors only", parseColors)
+    .option("--solve", "search a way from each starting position, for --colors or what the map was made for")
+    .option("--seconds <S>", "for --solve: CPU time for each position", positiveNumber(SECONDS_MAX), 5)
     .option("--png <FILE>", "draw one map, with its hatches and exits marked by starting position")
     .option("--json", "print one JSON object for each map")
     .action(check);
@@ -33,20 +39,19 @@ export function define(command: Command): void {
 
 async function check(paths: string[], options: CheckOptions): Promise<void> {
   workspaceFor(options);
-  const files = findFiles(paths, {
-    wanted: (path) => formatOfMapName(path) !== undefined,
-    skipFolders: FOLDERS_WITHOUT_MAPS,
-    what: `maps (${MAP_EXTENSIONS.join(", ")})`,
-  });
+  const files = findMapFiles(paths);
   if (options.png !== undefined && files.length > 1) {
     throw new CommandFailure(`--png draws one map, and ${files.length} were given`, EXIT_WRONG_CALL);
   }
-  const withTables = files.length <= MAPS_WITH_TABLES_MAX || options.colors !== undefined;
+  const withTables = files.length <= MAPS_WITH_TABLES_MAX || options.colors !== undefined || options.solve === true;
   const reports: CheckReport[] = [];
   await eachFile("checkFile", files, options, (report) => {
     reports.push(report);
-    if (options.json) return [jsonLine(report, options)];
-    return withTables ? [...fullLines(report, options), ""] : problemLines(report.file, report.problems);
+    const map = options.solve && report.info ? loadMapFile(report.file, options)?.map : undefined;
+    const ways = map && searchPositions(report.file, map, options.colors ?? map.info.players, options.seconds);
+    if (options.json) return [jsonLine(report, options, ways && waysJson(ways))];
+    const solving = map && ways ? ["", ...wayLines(map, ways)] : [];
+    return withTables ? [...fullLines(report, options), ...solving, ""] : problemLines(report.file, report.problems);
   });
   if (!options.json) printLines(summaryLines(reports, withTables));
   if (reports.some(({ problems }) => hasErrors(problems))) process.exitCode = EXIT_FAILED;
@@ -59,9 +64,13 @@ function parseColors(text: string): number {
   return colors;
 }
 
-function jsonLine({ file, kind, level, problems, info, columns }: CheckReport, { colors }: CheckOptions): string {
+function jsonLine(
+  { file, kind, level, problems, info, columns }: CheckReport,
+  { colors }: CheckOptions,
+  ways?: object,
+): string {
   const seating = info && (colors ? [colors] : COLOR_COUNTS).map((colorCount) => seatingJson(info, colorCount));
-  return JSON.stringify({ file, kind, level, ...columns, problems, seating });
+  return JSON.stringify({ file, kind, level, ...columns, problems, seating, ways });
 }
 
 function fullLines({ file, problems, info, landmarks }: CheckReport, { colors }: CheckOptions): string[] {

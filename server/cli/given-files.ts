@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isFolder, walkFolder } from "../maps/disk.js";
+import { FOLDERS_WITHOUT_MAPS } from "../maps/folders.js";
+import { formatOfMapName, MAP_EXTENSIONS } from "../maps/formats.js";
 import { CommandFailure, EXIT_WRONG_CALL } from "./exit.js";
 import { printable } from "./terminal.js";
 
@@ -24,6 +26,14 @@ export function findFiles(paths: readonly string[], { wanted, skipFolders, what 
     return found;
   });
   return [...new Set(files)];
+}
+
+export function findMapFiles(paths: readonly string[]): string[] {
+  return findFiles(paths, {
+    wanted: (path) => formatOfMapName(path) !== undefined,
+    skipFolders: FOLDERS_WITHOUT_MAPS,
+    what: `maps (${MAP_EXTENSIONS.join(", ")})`,
+  });
 }
 
 export function requireFile(given: string): void {

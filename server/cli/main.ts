@@ -15,6 +15,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
   serve: () => import("./serve.js"),
   demo: () => import("./demo.js"),
   check: () => import("./check.js"),
+  solve: () => import("./solve.js"),
   verify: () => import("./verify.js"),
   trace: () => import("./trace.js"),
   backup: () => import("./backup.js"),

@@ -88,6 +88,6 @@ function numbered(prefix: string, numbers: readonly number[]): string {
   return (names.length > LISTED_NUMBERS_MAX ? [names[0], names[1], "...", names.at(-1)] : names).join(",") || "none";
 }
 
-function letters(positions: readonly number[], separator = " "): string {
+export function letters(positions: readonly number[], separator = " "): string {
   return positions.map((position) => String.fromCharCode("A".charCodeAt(0) + position)).join(separator) || "nobody";
 }

@@ -1,11 +1,12 @@
 import type { CourseKind, ParsedAction } from "../race/course.js";
 import type { LixAction } from "./actions.js";
-import { createLixBot, lixBotsKnowRoute } from "./bot/index.js";
+import { LixBot } from "./bot/bot.js";
 import type { LixEvent } from "./events.js";
 import { LixMap } from "./map.js";
 import { FIRST_SOLO_NUKE_TICK } from "./playback.js";
 import { SKILLS } from "./skills.js";
 import { createLixSolver } from "./solver/index.js";
+import { parseRoutes } from "./solver/routes.js";
 import { LixWorld } from "./world.js";
 
 /** Lix keeps a lix's number in 32 bits, and so do its replays. */
@@ -19,13 +20,13 @@ export const lixKind: CourseKind<LixAction, LixEvent> = {
   unpack: (packed) => new LixMap(packed),
   createBot(map, options) {
     if (!(map instanceof LixMap)) throw new TypeError(`a Lix bot cannot play a ${map.kind} map`);
-    return createLixBot(map, options);
+    return new LixBot(options);
   },
   createSolver(course, options) {
     if (!(course instanceof LixWorld)) throw new TypeError(`a Lix solver cannot play a ${course.map.kind} map`);
     return createLixSolver(course, options);
   },
-  botsKnowRoute: lixBotsKnowRoute,
+  botsKnowRoute: (routes) => parseRoutes(routes).length > 0,
 };
 
 /** The messages never quote the payload, which could be long or hold anything. */

@@ -1,4 +1,4 @@
-import type { Bot, BotOptions } from "./bot.js";
+import type { BotOptions, SearchingBot } from "./bot.js";
 import type { Color } from "./colors.js";
 import type { Lineup, RaceLayout } from "./lineup.js";
 import type { Race } from "./race.js";
@@ -100,9 +100,9 @@ export interface CourseKind<A extends Action = Action, E extends CourseEvent = C
   parseAction(payload: Readonly<Record<string, unknown>>): ParsedAction<A>;
   /** Runs on the tick's thread of a server, so it does little more than point into the bytes. */
   unpack(packed: Uint8Array): CourseMap<A, E>;
-  createBot(map: CourseMap<A, E>, options: BotOptions): Bot<A, E>;
+  createBot(map: CourseMap<A, E>, options: BotOptions<A>): SearchingBot<A, E>;
   /** A search for one color's way on from the course as it is now. The course may then be played on. */
   createSolver(course: Course<A, E>, options: SolverOptions): Solver<A>;
-  /** Whether bots can find the exit, given the map's stored routes if it has any. */
+  /** Whether bots know a way before they search for one, given the map's stored routes if it has any. */
   botsKnowRoute(routes: string | undefined): boolean;
 }

@@ -1,5 +1,7 @@
-import type { Color } from "./colors.js";
+import { type Color, PLAYER_COLORS } from "./colors.js";
 import type { Action, Input } from "./course.js";
+import { NO_HANDICAP } from "./handicap.js";
+import type { Lineup } from "./lineup.js";
 
 /** A computation that can be paused. It yields the work that it has just done, in units of about a microsecond. */
 export type Work<Result> = Generator<number, Result>;
@@ -13,6 +15,15 @@ export function* within<Result>(workMax: number, task: Work<Result>): Work<Resul
     yield progress.value;
   }
   return undefined;
+}
+
+/** One player without a handicap at each starting position, in order. A lone player is garden, as in Lix. */
+export function plainLineup(colorCount: number): Lineup {
+  const colors: readonly Color[] = colorCount === 1 ? ["garden"] : PLAYER_COLORS.slice(0, colorCount);
+  return {
+    players: colors.map((color, number) => ({ number, name: "lixrace", color, handicap: NO_HANDICAP })),
+    permutation: colors.map((_, position) => position),
+  };
 }
 
 export interface SolverOptions {
@@ -37,6 +48,7 @@ export interface Run<A extends Action = Action> {
   readonly solved: boolean;
   /** The tick in which it is solved. */
   readonly tick?: number;
+  readonly lastPointTick: number;
 }
 
 /** A search that can be paused. The same course, options and total work give the same run. */

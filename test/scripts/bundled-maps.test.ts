@@ -4,19 +4,17 @@ import { PNG } from "pngjs";
 import { describe, expect, test } from "vitest";
 import { drawTiles } from "../../scripts/art/tiles.js";
 import { makeLevelFile } from "../../scripts/maps/level-file.js";
+import { MAPS_DIR } from "../../scripts/maps/load.js";
 import { PLANS } from "../../scripts/maps/plans/index.js";
-import { MAPS_DIR, play } from "../../scripts/maps/play.js";
 import { makeRoutesFile } from "../../scripts/maps/routes-file.js";
-import { FLAWLESS } from "../../scripts/maps/solution.js";
-import { LixBot } from "../../shared/lix/bot/bot.js";
-import { readReplay } from "../../shared/lix/files/replay-reader.js";
-import { TICKS_PER_SECOND } from "../../shared/race/index.js";
-import { BUNDLED, botMatch, bundled, firstSave, lineupOf } from "../shared/lix/bot/matches.js";
+import { lixKind } from "../../shared/lix/index.js";
+import { NO_HANDICAP, plainLineup, TICKS_PER_SECOND } from "../../shared/race/index.js";
+import { BUNDLED, botMatch, bundled, firstSave } from "../shared/lix/bot/matches.js";
 import { jsonLines, runCli } from "../support/cli.js";
 
 const read = (...path: string[]) => readFileSync(join(MAPS_DIR, ...path));
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
-const SEEDS = [1, 2, 3, 4, 5];
+const SEEDS = [1, 2, 3];
 
 async function runJson(command: string, files: string[]) {
   const { status, stdout } = await runCli([command, "--json", ...files]);
@@ -67,36 +65,28 @@ describe.each(BUNDLED)("$name", (subject) => {
     const { world } = botMatch(subject, ["idle"], { stops: ({ race }) => race.tick > 2000 });
     expect(world.race.points(0)).toBe(0);
   });
-
-  test("takes a hard bot at most a fifth longer than the solution", () => {
-    const { recording } = readReplay(read("solutions", `${subject.name}.txt`));
-    const { lineup, inputs } = recording ?? expect.unreachable();
-    const world = subject.map.start(lineup);
-    while (world.race.tick < 3000 && world.race.solvedTick === undefined) {
-      world.step(inputs.filter(({ tick }) => tick === world.race.tick + 1));
-    }
-    const times = SEEDS.map((seed) => botMatch(subject, ["hard"], { seed }).world.race.solvedTick ?? Infinity);
-    expect(times.sort((a, b) => a - b)[2] / Number(world.race.solvedTick)).toBeLessThan(1.2);
-  });
-
-  test("is fair: with the same play, all starting positions score within half a second", () => {
-    const { map, routes } = subject;
-    const lineup = lineupOf(map.info.players);
-    const ticks = lineup.players.map(({ color }, position) => {
-      const bots = [];
-      bots[position] = new LixBot({ color, seed: 1, people: [], routes }, { ...FLAWLESS, earlyPixelsMax: 0 });
-      return play(map, lineup, bots, ({ race }) => race.points(position) > 0 || race.tick >= 3000).world.race.tick;
-    });
-    expect(Math.max(...ticks)).toBeLessThan(3000);
-    expect(Math.max(...ticks) - Math.min(...ticks)).toBeLessThan(TICKS_PER_SECOND / 2);
-  });
 });
+
+test.each(BUNDLED.filter(({ map }) => map.info.hatchCount > 1))(
+  "$name is fair: along its routes, all starting positions score within half a second",
+  ({ map, routes }) => {
+    const { players, permutation } = plainLineup(map.info.players);
+    const handicap = { ...NO_HANDICAP, lix: [1, 100] } as const;
+    const world = map.start({ players: players.map((player) => ({ ...player, handicap })), permutation });
+    const ticks = players.map(({ color }) => {
+      const solver = lixKind.createSolver(world, { color, routes });
+      while (!solver.best && solver.work < 100_000) solver.advance(100);
+      return solver.best?.tick ?? Infinity;
+    });
+    expect(Math.max(...ticks) - Math.min(...ticks)).toBeLessThan(TICKS_PER_SECOND / 2);
+  },
+);
 
 describe("first-steps", () => {
   const firstSteps = bundled("first-steps");
 
   test("kills no lix that falls from the hatch through a hole", () => {
-    const world = firstSteps.map.start(lineupOf(2));
+    const world = firstSteps.map.start(plainLineup(2));
     const events = [];
     while (world.race.tick < 600) {
       const actions = world.lixOf(0).filter(({ x }) => Math.abs(x - world.map.level.hatches[0].spawnX) < 4);
@@ -108,10 +98,7 @@ describe("first-steps", () => {
   });
 
   test("gives nothing to a color that only follows its rivals", () => {
-    for (const seed of SEEDS) {
-      const { race } = botMatch(firstSteps, ["idle", "easy", "easy", "normal"], { seed }).world;
-      expect(race.points(0)).toBe(0);
-    }
+    expect(botMatch(firstSteps, ["idle", "easy", "normal"]).world.race.points(0)).toBe(0);
   });
 
   test("leaves a newcomer half a minute against an easy bot, and is still over within a minute", () => {

@@ -1,119 +1,132 @@
-import {
-  type Bot,
-  type BotOptions,
-  type Color,
-  NUKE,
-  type Race,
-  SeededRandom,
-  TICKS_PER_SECOND,
-} from "../../race/index.js";
+import type { BotOptions, SearchingBot } from "../../race/bot.js";
+import { NUKE } from "../../race/course.js";
+import { type Race, TICKS_PER_SECOND } from "../../race/race.js";
+import { SeededRandom } from "../../race/random.js";
+import type { Work } from "../../race/solver.js";
+import { WorkCredit } from "../../race/work-credit.js";
 import type { LixAction } from "../actions.js";
 import type { LixEvent } from "../events.js";
-import type { LixState } from "../lix-state.js";
-import { parseRoutes } from "../solver/routes.js";
+import { actionOf } from "../solver/click.js";
+import { Guide } from "../solver/guide.js";
+import { leadOf } from "../solver/rehearsal.js";
+import { legsOf } from "../solver/routes.js";
 import type { LixWorld } from "../world.js";
-import { Follower } from "./follower.js";
 import { Hand } from "./hand.js";
-import { Improviser } from "./improviser.js";
-import type { Pilot } from "./pilot.js";
-import { Scout } from "./scout.js";
-import type { Temper } from "./temper.js";
+import { DIFFICULTIES, type Difficulty } from "./levels.js";
+import { Planner } from "./planner.js";
 
-/** It watches no more lix than this, so a decision costs the same in any crowd. */
-const CROWD_MAX = 16;
-/** It nukes after this long with no progress and no point, and sooner if it has points to call overtime with. */
+/** At any level, a bot that has no way searches this much in a tick. One that is far ahead searches less. */
+const URGENT_WORK_PER_TICK = 3000;
+const SAFE_LEAD_POINTS = 5;
+/** It nukes after this long with nothing planned and no point, and sooner if it has points to call overtime with. */
 const PATIENCE_TICKS = 60 * TICKS_PER_SECOND;
-const PATIENCE_WITH_POINTS_TICKS = 25 * TICKS_PER_SECOND;
-const PLAY_TICKS_MAX = 5 * 60 * TICKS_PER_SECOND;
+const PATIENCE_WITH_POINTS_TICKS = 20 * TICKS_PER_SECOND;
+const PLAY_TICKS_MAX = 10 * 60 * TICKS_PER_SECOND;
+const PLAY_WITH_POINTS_TICKS_MAX = 4 * 60 * TICKS_PER_SECOND;
 /** A nuke that has not shown after this long was lost or refused. */
 const NUKE_RETRY_TICKS = TICKS_PER_SECOND;
+/** What a click is thought to cost for each tick that it may land late. */
+const PRICE_PER_LATE_TICK = 30;
 const NOTHING: readonly LixAction[] = [];
 
-export class LixBot implements Bot<LixAction, LixEvent> {
-  private readonly random: SeededRandom;
-  private readonly hand: Hand;
-  private pilot?: Pilot;
-  private watched: number[] = [];
-  private nextToWatch = 0;
-  /** When it first saw a lix of its own. */
-  private startTick?: number;
-  private points = 0;
-  private pointTick = 0;
-  private nextNukeTick = 0;
+/** The parts of a bot that need its match. */
+interface Seat {
+  readonly hand: Hand;
+  readonly guide: Guide;
+  readonly planner: Planner;
+  readonly planning: Work<never>;
+  /** When its first lix was due, or when it took over. */
+  readonly startTick: number;
+}
 
-  constructor(
-    private readonly options: Omit<BotOptions, "level">,
-    private readonly temper: Temper,
-  ) {
-    this.random = new SeededRandom(options.seed);
-    this.hand = new Hand(temper, this.random);
+export class LixBot implements SearchingBot<LixAction, LixEvent> {
+  private readonly difficulty: Difficulty;
+  private readonly credit = new WorkCredit();
+  private seat?: Seat;
+  private tick = 0;
+  private points = 0;
+  /** When it last scored or had a way. */
+  private progressTick = 0;
+  private nextNukeTick = 0;
+  private isPlaying = false;
+
+  constructor(private readonly options: BotOptions<LixAction>) {
+    this.difficulty = DIFFICULTIES[options.level];
   }
 
   decide(world: LixWorld): readonly LixAction[] {
-    const { race } = world;
+    const { race, state } = world;
     const team = race.teamOfColor(this.options.color);
-    if (world.isOver || !race.takesInput(team)) return NOTHING;
-    if (this.wantsNuke(race, team)) return this.nuke(race.tick);
-    if (world.spawned(team) === 0) return NOTHING;
-    this.startTick ??= race.tick;
-    this.hand.watch(world, team);
-    if (!this.hand.isFree) return NOTHING;
-    this.pilot ??= this.hirePilot(race, team);
-    const order = this.pilot.choose({
-      world,
-      team,
-      scout: new Scout(world),
-      hand: this.hand,
-      crowd: this.crowd(world, team),
+    this.isPlaying = !world.isOver && race.takesInput(team);
+    if (!this.isPlaying) return NOTHING;
+    this.tick = race.tick;
+    this.seat ??= this.takeSeat(world, team);
+    const { hand, guide, planner } = this.seat;
+    if (this.wantsNuke(race, team, this.seat)) return this.nuke();
+    hand.watch(state);
+    if (hand.hasLanded) planner.see(state);
+    const { pace } = this.difficulty;
+    const { lateTicks } = hand;
+    guide.pace = {
+      ...pace,
+      easyClickTicks: pace.easyClickTicks + 2 * lateTicks,
+      marginTicks: pace.marginTicks + lateTicks,
+      clickPrice: pace.clickPrice + PRICE_PER_LATE_TICK * lateTicks,
+    };
+    this.credit.earn(race.tick, this.workPerTick(planner));
+    if (!this.options.thinksApart) this.think(Infinity);
+    const click = hand.click(state, planner.agenda);
+    // What it decides from here on comes after this tick.
+    this.tick++;
+    return click ? [actionOf(click)] : NOTHING;
+  }
+
+  think(workMax: number): number {
+    return this.seat && this.isPlaying ? this.credit.spend(this.seat.planning, workMax) : 0;
+  }
+
+  private takeSeat({ map, race, state }: LixWorld, team: number): Seat {
+    const { seed, routes, opening = [] } = this.options;
+    const own = race.setup.teams[team];
+    const guide = new Guide(team, this.difficulty.pace, new SeededRandom(seed), legsOf(routes, own));
+    const hand = new Hand(team);
+    const planner = new Planner(state, guide, this.difficulty, {
+      tick: () => this.tick + hand.lateTicks,
+      ticksFor: (work) => this.credit.ticksFor(work),
     });
-    const assignment = order && this.hand.click(order.lix, order.skill);
-    return assignment ? [assignment] : NOTHING;
+    const startTick = Math.max(race.tick, own.handicap.delay);
+    return { hand, guide, planner, planning: planner.run(map, opening), startTick };
   }
 
-  private hirePilot(race: Race, team: number): Pilot {
-    const { hatches, exits } = race.setup.teams[team];
-    const stored = parseRoutes(this.options.routes).filter(({ exit }) => exits.includes(exit));
-    const routes = hatches.flatMap((own) => stored.find(({ hatch = own }) => hatch === own) ?? []);
-    if (routes.length < hatches.length) return new Improviser();
-    return new Follower(routes, this.temper.shortcutChance, this.random);
+  private workPerTick({ outlook }: Planner): number {
+    if (outlook.lead >= SAFE_LEAD_POINTS) return this.difficulty.workPerTick / 4;
+    return outlook.hasWay || this.points > 0 ? this.difficulty.workPerTick : URGENT_WORK_PER_TICK;
   }
 
-  /** Those that it watched before, topped up with the next to have spawned. */
-  private crowd(world: LixWorld, team: number): LixState[] {
-    const crowd: LixState[] = [];
-    let looked = 0;
-    while (crowd.length < CROWD_MAX && (looked < this.watched.length || this.nextToWatch < world.spawned(team))) {
-      const lix = world.lix(team, this.watched[looked++] ?? this.nextToWatch++);
-      if (lix?.healthy && lix.activity !== "blocker") crowd.push(lix);
-    }
-    this.watched = crowd.map(({ number }) => number);
-    return crowd;
-  }
-
-  private wantsNuke(race: Race, team: number): boolean {
+  private wantsNuke(race: Race, team: number, { planner, startTick }: Seat): boolean {
     const { color, people } = this.options;
-    // With a route it plays overtime out, or a person could win any battle by nuking after the first point.
-    const playsOn = race.overtimeHasBegun && this.pilot instanceof Follower;
-    if (people.length > 0 && !playsOn && people.every((person) => isDone(race, person))) return true;
+    if (race.points(team) > this.points || planner.outlook.hasWay) this.progressTick = race.tick;
+    this.points = race.points(team);
+    // It plays overtime out, or a person could win any battle by nuking after the first point.
+    if (people.length > 0 && !race.overtimeHasBegun) {
+      const all = (holds: (team: number) => boolean): boolean =>
+        people.map((person) => race.teamOfColor(person)).every((other) => other < 0 || holds(other));
+      if (all((other) => race.hasNuked(other))) return true;
+      if (all((other) => race.isDone(other)) && leadOf(race, team) > 0) return true;
+    }
     // A nuke would end the match for a team-mate too.
-    if (people.includes(color) || this.startTick === undefined) return false;
-    if (race.points(team) > this.points) [this.points, this.pointTick] = [race.points(team), race.tick];
-    const idleTicks = race.tick - Math.max(this.startTick, this.pointTick, this.pilot?.progressTick ?? 0);
+    if (people.includes(color)) return false;
+    const hasPoints = this.points > 0;
     return (
       race.solvedTick !== undefined ||
-      idleTicks > (this.points > 0 ? PATIENCE_WITH_POINTS_TICKS : PATIENCE_TICKS) ||
-      race.tick - this.startTick > PLAY_TICKS_MAX
+      race.tick - Math.max(startTick, this.progressTick) > (hasPoints ? PATIENCE_WITH_POINTS_TICKS : PATIENCE_TICKS) ||
+      race.tick - startTick > (hasPoints ? PLAY_WITH_POINTS_TICKS_MAX : PLAY_TICKS_MAX)
     );
   }
 
-  private nuke(tick: number): readonly LixAction[] {
-    if (tick < this.nextNukeTick) return NOTHING;
-    this.nextNukeTick = tick + NUKE_RETRY_TICKS;
+  private nuke(): readonly LixAction[] {
+    if (this.tick < this.nextNukeTick) return NOTHING;
+    this.nextNukeTick = this.tick + NUKE_RETRY_TICKS;
     return [NUKE];
   }
-}
-
-function isDone(race: Race, color: Color): boolean {
-  const team = race.teamOfColor(color);
-  return team < 0 || race.isDone(team);
 }

@@ -20,7 +20,7 @@ import type { Tips } from "./tips.js";
 
 const WORKING = ADDERS | REMOVERS | setOf("shrugger", "shrugger2", "blocker");
 const FALLING = setOf("faller", "tumbler", "jumper");
-const SHRUGGING = setOf("shrugger", "shrugger2");
+const STANDING = setOf("shrugger", "shrugger2", "blocker");
 const SACRIFICES: readonly Skill[] = ["blocker", "cuber", "exploder", "imploder", "batter"];
 const REGION_SHIFT = 6;
 /** A try ends after this many cells that were reached as well before, or this many ticks with no new cell. */
@@ -29,6 +29,7 @@ const PATIENCE_TICKS = { alone: 400, together: 80, afterSacrifice: 500 };
 /** Bounds the memory of a search, to about 40 MB. A node with terrain of its own counts for several. */
 const NODES_MAX = 80_000;
 const NODES_PER_TERRAIN = 5;
+const ADVANCES_MAX = 12;
 const WORK_PER_PAUSE = 300;
 
 export interface PathRequest {
@@ -57,6 +58,12 @@ export interface Path {
   readonly tick: number;
 }
 
+/** A path that stops short of the exits. */
+export interface Advance extends Path {
+  readonly distance: number;
+  readonly region: number;
+}
+
 /** The clicks that lead to a moment, latest first. */
 interface Trail {
   readonly click?: Click;
@@ -81,6 +88,7 @@ interface Node {
   readonly cost: number;
   readonly rank: number;
   readonly region: number;
+  readonly blocks: boolean;
   /** For how many ticks the lix stayed in the cell, and why it left. */
   ticks: number;
   ending: "onward" | "wall" | "edge" | "tip";
@@ -99,6 +107,7 @@ interface Watch {
  * promising node, plays on from it with each skill that could help, and keeps every cell that it reaches more cheaply.
  */
 export class PathSearch {
+  work = 0;
   private readonly sandbox: Sandbox;
   private readonly queue = new FlatQueue<Node>();
   private readonly nodes = new Map<number, Node>();
@@ -108,7 +117,8 @@ export class PathSearch {
   private readonly skills: readonly Skill[];
   private trail: Trail;
   private size = 0;
-  private work = 0;
+  private reportedWork = 0;
+  private readonly nearestByRegion = new Map<number, Omit<Advance, "clicks"> & { readonly trail: Trail }>();
   private found?: Path;
   /** The cheapest arrival at an exit so far, without and with personal skills. */
   private readonly bounds = [Infinity, Infinity];
@@ -128,7 +138,15 @@ export class PathSearch {
       return stock[index] > 0 && style.prices[index] < Infinity && (steered.length > 1 || !SACRIFICES.includes(skill));
     });
     this.trail = { tick: request.lastClickTick, price: 0, stock, spent: 0, favored: 0 };
-    const first = { saved: this.sandbox.save(), trail: this.trail, who: 0, cost: 0, rank: 0, region: -1 };
+    const first = {
+      saved: this.sandbox.save(),
+      trail: this.trail,
+      who: 0,
+      cost: 0,
+      rank: 0,
+      region: -1,
+      blocks: false,
+    };
     this.queue.push({ ...first, ticks: 1, ending: "tip", tries: 0 }, 0);
   }
 
@@ -144,11 +162,22 @@ export class PathSearch {
       // Its region has been tried since it was queued.
       if (this.priorityOf(node) <= queuedAs + 4 * request.style.crowding) this.expand(node, node.saved);
       if (node.tries < request.style.triesMax) queue.push(node, this.priorityOf(node));
-      if (this.work < WORK_PER_PAUSE) continue;
-      yield this.work;
-      this.work = 0;
+      const work = this.work - this.reportedWork;
+      if (work < WORK_PER_PAUSE) continue;
+      this.reportedWork = this.work;
+      yield work;
     }
+    yield this.work - this.reportedWork + 1;
+    this.reportedWork = this.work;
     return this.found;
+  }
+
+  /** For each region that took a click to reach, the path that has got nearest to an exit there. The nearest first. */
+  get advances(): Advance[] {
+    const nearest = [...this.nearestByRegion.values()]
+      .filter(({ trail }) => trail.click)
+      .sort((a, b) => a.distance - b.distance);
+    return nearest.slice(0, ADVANCES_MAX).map(({ trail, ...rest }) => ({ ...rest, clicks: clicksOf(trail) }));
   }
 
   private priorityOf({ rank, tries, region }: Node): number {
@@ -276,7 +305,9 @@ export class PathSearch {
   private look(lix: Lix, who: number): "new" | "known" | undefined {
     const watch = this.watches[who];
     const walks = isOnItsFeet(lix);
-    const cell = walks || isIn(WORKING, lix.activity) ? this.cellOf(lix, who, walks) : 0;
+    // An arrival that cannot be clicked yet must not shut out one that can.
+    const isReady = this.sandbox.tick + 1 - this.trail.tick >= this.request.pace.clickTicks;
+    const cell = isReady && (walks || isIn(WORKING, lix.activity)) ? this.cellOf(lix, who, walks) : 0;
     const { node } = watch;
     if (cell === watch.cell) {
       if (node) node.ticks++;
@@ -296,11 +327,16 @@ export class PathSearch {
     if ((rival && rival.cost <= cost) || cost >= this.boundOf(trail, who)) return "known";
     if (rival) rival.saved = undefined;
     const detour =
-      (walks || isIn(SHRUGGING, lix.activity) ? 0 : style.interruption) + style.favor * this.isFavored(trail, who);
-    const rank = cost + style.greed * distances.at(lix.x, lix.y) + detour;
+      (walks || isIn(STANDING, lix.activity) ? 0 : style.interruption) + style.favor * this.isFavored(trail, who);
+    const distance = distances.at(lix.x, lix.y);
+    const rank = cost + style.greed * distance + detour;
     const region = ((lix.y >> REGION_SHIFT) << 10) + (lix.x >> REGION_SHIFT) + (1 << 20);
+    if (walks && distance < (this.nearestByRegion.get(region)?.distance ?? Infinity)) {
+      this.nearestByRegion.set(region, { trail, lix: lix.number, tick: sandbox.tick, distance, region });
+    }
     const saved = sandbox.save();
-    watch.node = { saved, trail, who, cost, rank, region, ticks: 1, ending: "onward", tries: 0 };
+    const blocks = lix.activity === Activity.blocker;
+    watch.node = { saved, trail, who, cost, rank, region, blocks, ticks: 1, ending: "onward", tries: 0 };
     this.nodes.set(cell, watch.node);
     this.queue.push(watch.node, this.priorityOf(watch.node));
     this.size += walks ? 1 : NODES_PER_TERRAIN;
@@ -328,16 +364,22 @@ export class PathSearch {
       const cost = (event.tick - race.tick) * style.hurry + this.trail.price;
       if (who < 0 || !isThere || cost >= this.boundOf(this.trail, who)) continue;
       this.bounds[this.isFavored(this.trail, who)] = cost;
-      const clicks: Click[] = [];
-      for (let trail: Trail | undefined = this.trail; trail?.click; trail = trail.previous) clicks.push(trail.click);
-      this.found = { clicks: clicks.reverse(), lix: event.lix, tick: event.tick };
+      this.found = { clicks: clicksOf(this.trail), lix: event.lix, tick: event.tick };
     }
     return this.sandbox.world.race.timeIsUp;
   }
 }
 
+function clicksOf(last: Trail): Click[] {
+  const clicks: Click[] = [];
+  for (let trail: Trail | undefined = last; trail?.click; trail = trail.previous) clicks.push(trail.click);
+  return clicks.reverse();
+}
+
 /** Most skills are worth most at a wall or an edge, and some nowhere else. */
-function chanceToTry(skill: Skill, { ending }: Node): number {
+function chanceToTry(skill: Skill, { ending, blocks }: Node): number {
+  // A blocker blasts just where it stands, while a walker has gone on by the time that its fuse has burned.
+  if (blocks) return skill === "exploder" || skill === "imploder" ? 1 : 0;
   const isOpenGround = ending === "onward";
   switch (skill) {
     case "climber":
@@ -352,6 +394,10 @@ function chanceToTry(skill: Skill, { ending }: Node): number {
       return 1;
     case "builder":
       return isOpenGround ? 0.6 : 1;
+    case "exploder":
+    case "imploder":
+    case "blocker":
+      return isOpenGround ? 0.3 : 0.6;
     case "miner":
     case "digger":
       return 0.4;

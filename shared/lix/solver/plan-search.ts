@@ -2,55 +2,57 @@ import type { SeededRandom } from "../../race/random.js";
 import { type Work, within } from "../../race/solver.js";
 import type { Skill } from "../skills.js";
 import type { WorldState } from "../state.js";
+import type { Agenda } from "./agenda.js";
 import { byTick, type Click, isPersonal, type Order } from "./click.js";
-import { Distances } from "./distances.js";
+import { type Foothold, Footholds } from "./footholds.js";
+import type { Guide } from "./guide.js";
 import { type Path, PathSearch } from "./path-search.js";
+import { Plans } from "./plans.js";
 import { Rehearsal } from "./rehearsal.js";
-import type { Leg } from "./routes.js";
-import { type Aim, drawStyle, type Pace } from "./style.js";
+import { drawStyle, type Purpose } from "./style.js";
 import { Tips } from "./tips.js";
-import { tweak } from "./tweaks.js";
+import { sabotage, tweak } from "./tweaks.js";
 
-/** No plan is followed further ahead than ten minutes, and a battle at first only for two. */
+/** No plan is followed further ahead than ten minutes, and a battle at first only for 100 s. */
 const LOOKAHEAD_TICKS_MAX = 9000;
 const BATTLE_LOOKAHEAD_TICKS = 1500;
 /** How long a battle is followed after its first point, to see whether the crowd comes too. */
 const CROWD_TICKS = 600;
 const PATH_WORK = 12_000;
-const PATH_WORK_MAX = 2_000_000;
+const PATH_WORK_MAX = 1_000_000;
+/** A path search that would outlast this much of a running match is cut down, which also bounds its memory. */
+const PATH_TICKS_MAX = 120;
 /** The plans that are kept are forgotten after this much work with no gain, as the first way found may be a bad one. */
 const STALE_WORK = 1_500_000;
-const PLANS_PER_RESULT = 3;
+const SABOTAGES_PER_PATH = 5;
 
-/** What stays the same over all searches for one team in one match. */
-export class Guide {
-  private readonly distances = new Map<string, Distances>();
-
-  constructor(
-    readonly team: number,
-    readonly pace: Pace,
-    readonly random: SeededRandom,
-    readonly legs: readonly Leg[],
-  ) {}
-
-  *distancesTo(world: WorldState, exits: readonly number[]): Work<Distances> {
-    const distances = this.distances.get(`${exits}`) ?? (yield* Distances.measure(world, this.team, exits));
-    this.distances.set(`${exits}`, distances);
-    return distances;
-  }
+/** How far a match has got that goes on during the search. */
+export interface Present {
+  /** The orders up to this tick are past changing. */
+  tick(): number;
+  /** About how many ticks will pass during this much work. */
+  ticksFor(work: number): number;
 }
 
 export interface PlanRequest {
   readonly world: WorldState;
   readonly guide: Guide;
-  /** The plan to improve on. */
-  readonly orders?: readonly Order[];
-  /** Clicks that have worked in a world much like this one. */
-  readonly tips?: readonly Click[];
+  readonly present: Present;
   /** The tick of the team's latest click. */
   readonly lastClickTick?: number;
   /** Whether a point less for the best rival is as good as a point more. */
   readonly spoils?: boolean;
+}
+
+interface PathTask {
+  readonly plan: Rehearsal;
+  readonly steered: readonly number[];
+  /** The lix are steered anew after this tick. */
+  readonly tick: number;
+  readonly purpose: Purpose;
+  readonly work: number;
+  readonly exits?: readonly number[];
+  readonly foothold?: Foothold;
 }
 
 /**
@@ -58,80 +60,95 @@ export interface PlanRequest {
  * lix that the plan loses, or makes a small change for the crowd. A rehearsal in the whole world judges each change.
  */
 export class PlanSearch {
-  /** The best plan so far, played to its end. */
-  best: Rehearsal;
-  /** Orders before this tick stay as they are. It may be raised at any time. */
-  firstTick: number;
-  /** The points at which the team has won a race or solved a puzzle. A battle has no such number. */
-  readonly wanted: number;
+  /** What it took to play the first plan out. */
+  rehearsalWork = 0;
   private readonly start: Rehearsal;
+  private readonly plans: Plans;
   private readonly team: number;
   private readonly random: SeededRandom;
   private lastTick: number;
-  /** By their result. */
-  private plans = new Map<string, Rehearsal[]>();
-  private untidy?: Rehearsal;
-  private readonly spent = { paths: 0, tweaks: 0, tidying: 0 };
+  /** The change under way leaves the orders before this tick as they are. */
+  private firstTick = 0;
+  private keptTick = 0;
+  /** The clicks of the best plan that may yet turn out to do nothing. */
+  private doubtful: Click[] = [];
+  private footholds = new Footholds();
+  private readonly spent = { paths: 0, tweaks: 0, tidying: 0, spoiling: 0 };
   private gainWork = 0;
-  private bestOfPlans = -Infinity;
-  private failedSearches = 0;
   private searches = 0;
 
   constructor(private readonly request: PlanRequest) {
-    const { world, guide } = request;
+    const { world, guide, spoils = false } = request;
     const { setup, tick } = world.race;
     this.team = guide.team;
     this.random = guide.random;
-    this.start = Rehearsal.start(world, this.team);
-    this.best = this.start;
-    this.firstTick = tick + 1;
-    this.wanted = setup.teams.length === 1 ? setup.requiredPoints : setup.raceRule ? 1 : Infinity;
+    this.start = Rehearsal.start(world, this.team, spoils);
+    this.plans = new Plans(this.start, guide.pace);
     const setOutTick = Math.max(tick, setup.teams[this.team].handicap.delay);
-    const lastOrderTick = request.orders?.at(-1)?.tick ?? 0;
-    this.lastTick = this.isBattle
-      ? Math.max(setOutTick + BATTLE_LOOKAHEAD_TICKS, lastOrderTick + CROWD_TICKS)
-      : setOutTick + LOOKAHEAD_TICKS_MAX;
+    this.lastTick = setOutTick + (this.start.isBattle ? BATTLE_LOOKAHEAD_TICKS : LOOKAHEAD_TICKS_MAX);
   }
 
-  get isBattle(): boolean {
-    return this.wanted === Infinity;
+  /** The best plan so far, played to its end. */
+  get best(): Rehearsal {
+    return this.plans.best;
   }
 
-  /** Whether the best plan wins the race or solves the puzzle, or in a battle brings a lix of its own home. */
+  get work(): number {
+    return Object.values(this.spent).reduce((sum, work) => sum + work);
+  }
+
+  /** Whether the best plan wins the race or solves the puzzle. */
+  get isWon(): boolean {
+    return this.best.pointsMissing <= 0;
+  }
+
+  /** Whether it is won, or in a battle brings a lix of its own home. */
   get hasWay(): boolean {
-    return this.isBattle ? savesAny(this.best) : this.best.points >= this.wanted;
+    return this.isWon || (this.start.isBattle && this.best.savesAny);
   }
 
   /** Whether more search could gain anything. Only a single lix's way is made faster. */
   get isFinished(): boolean {
     const { best, start } = this;
-    if (start.alive === 0 || start.points >= this.wanted || this.exits.length === 0) return true;
-    if (this.untidy) return false;
-    if (this.isBattle) return best.alive === 0 && best.fates.every((fate) => fate?.saved !== false);
-    return this.hasWay && !this.needsOneLix;
+    if (start.alive === 0 || start.pointsMissing <= 0 || this.exits.length === 0) return true;
+    if (this.doubtful.length > 0) return false;
+    if (!start.isBattle) return this.isWon && !this.needsOneLix;
+    return best.alive === 0 && best.fates.every((fate) => fate?.saved !== false) && !this.canSpoil;
   }
 
-  /** Plays the plan that the search was given. Call it before `improve`. */
-  *begin(): Work<void> {
-    this.best = yield* this.start.clone().finish(this.request.orders ?? [], this.lastTick, this.wanted);
-    this.keep(this.best);
+  /** Plays the plan to improve on. Call it before `improve`. */
+  *begin(orders: readonly Order[] | Agenda): Work<void> {
+    const lastOrder = ("pending" in orders ? orders.pending : orders).at(-1);
+    this.lastTick = Math.max(this.lastTick, (lastOrder?.tick ?? 0) + CROWD_TICKS);
+    const plan = this.start.clone();
+    for (const work of plan.finish(orders, this.lastTick)) {
+      this.rehearsalWork += work;
+      yield work;
+    }
+    this.plans.add(plan);
+  }
+
+  /** Leaves the orders up to a tick as they are, though it has not come yet. */
+  keepUntil(tick: number): void {
+    this.keptTick = tick;
   }
 
   /** Tries one change. */
   *improve(): Work<void> {
-    const { spent } = this;
-    const total = spent.paths + spent.tweaks;
-    const isWon = this.hasWay && !this.isBattle;
-    if (this.untidy && ((isWon && !this.needsOneLix) || spent.tidying < total / 4)) {
-      yield* this.count("tidying", this.tidy(this.untidy));
-    } else if (isWon) yield* this.count("paths", this.hurry());
-    else {
-      if (total > this.gainWork + STALE_WORK) yield* this.startAfresh();
-      const plan = this.pickPlan();
-      const tweakShare = this.needsOneLix || !savesAny(this.best) ? 0.1 : 0.6;
-      if (spent.tweaks < spent.paths * tweakShare) yield* this.count("tweaks", this.tweak(plan));
-      else yield* this.count("paths", this.rescue(plan));
+    const { spent, random, request } = this;
+    const soonWork = (this.rehearsalWork + PATH_WORK / 8) * random.pick([1, 2, 6]);
+    this.firstTick = Math.max(this.keptTick, request.present.tick() + request.present.ticksFor(soonWork)) + 1;
+    const isTidyingDue = (this.isWon && !this.needsOneLix) || spent.tidying < this.work / 5;
+    if (this.doubtful.length > 0 && isTidyingDue) return yield* this.count("tidying", this.tidy());
+    if (this.isWon) return yield* this.count("paths", this.hurry());
+    if (this.canSpoil && spent.spoiling < this.work * (this.best.lead > 0 ? 0.1 : 0.4) * random.next() * 2) {
+      return yield* this.count("spoiling", this.spoil());
     }
+    if (this.work > this.gainWork + STALE_WORK) yield* this.startAfresh();
+    const plan = this.plans.pick(random, (other) => this.isOpen(other.clicks));
+    const tweakShare = this.needsOneLix || !this.best.savesAny ? 0.1 : 0.6;
+    if (spent.tweaks < spent.paths * tweakShare) yield* this.count("tweaks", this.tweak(plan));
+    else yield* this.count("paths", this.rescue(plan));
   }
 
   private get exits(): readonly number[] {
@@ -139,7 +156,19 @@ export class PlanSearch {
   }
 
   private get needsOneLix(): boolean {
-    return this.wanted - this.start.points === 1;
+    return this.start.pointsMissing === 1;
+  }
+
+  /** Whether the leading rival is going to score, in an exit of its own. */
+  private get canSpoil(): boolean {
+    const { best, start } = this;
+    const rival = best.leadingRival;
+    const scores = start.aim.spoils && start.isBattle && best.world.race.points(rival) > start.world.race.points(rival);
+    return scores && this.exitsOf(rival).length > 0;
+  }
+
+  private exitsOf(rival: number): number[] {
+    return this.start.world.race.setup.teams[rival].exits.filter((exit) => !this.exits.includes(exit));
   }
 
   private *count(account: keyof PlanSearch["spent"], task: Work<unknown>): Work<void> {
@@ -151,131 +180,120 @@ export class PlanSearch {
     }
   }
 
-  /** The points, less those of the best rival where that matters. */
-  private lead({ world: { race }, points }: Rehearsal): number {
-    if (!this.request.spoils || !this.isBattle) return points;
-    return points - Math.max(...race.setup.teams.map((_, team) => (team === this.team ? 0 : race.points(team))));
-  }
-
-  /** `hope` is what a lix that is still alive counts for. */
-  private valueOf(plan: Rehearsal, hope: number): number {
-    const { clicks, points, pointTicks } = plan;
-    const price = this.request.guide.pace.clickPrice + 0.01;
-    if (points >= this.wanted) return 1e6 - (this.needsOneLix ? pointTicks[0] : 0) - price * clicks.length;
-    const alive = Math.min(plan.alive, this.wanted - points);
-    return this.lead(plan) + hope * alive - 0.01 * clicks.length;
-  }
-
-  private isBetter(plan: Rehearsal, than: Rehearsal): boolean {
-    const hope = this.isBattle ? 0.2 : 0.001;
-    return this.valueOf(plan, hope) + +savesAny(plan) * 3 > this.valueOf(than, hope) + +savesAny(than) * 3;
-  }
-
-  private keep(plan: Rehearsal): void {
-    const result = `${this.lead(plan)} ${Math.min(plan.alive, this.wanted - plan.points)}`;
-    const peers = [plan, ...(this.plans.get(result) ?? [])];
-    if (peers.length > PLANS_PER_RESULT) {
-      const longest = peers.reduce((a, b) => (b.clicks.length >= a.clicks.length ? b : a));
-      peers.splice(peers.indexOf(longest), 1);
-    }
-    this.plans.set(result, peers);
-    const value = this.valueOf(plan, 0.5);
-    if (value > this.bestOfPlans + 0.25)
-      [this.bestOfPlans, this.gainWork] = [value, this.spent.paths + this.spent.tweaks];
-    if (this.isBetter(plan, this.best)) this.best = this.untidy = plan;
-  }
-
-  private *startAfresh(): Work<void> {
-    this.plans = new Map();
-    this.bestOfPlans = -Infinity;
-    this.searches = 0;
-    const fixed = this.best.clicks.filter(({ tick }) => tick < this.firstTick);
-    this.keep(yield* this.start.clone().finish(fixed, this.lastTick, this.wanted));
-  }
-
-  /** Saving lix and keeping them alive pull different ways, so each pick weighs the two anew. */
-  private pickPlan(): Rehearsal {
-    const { random } = this;
-    const hope = random.next() * (this.isBattle ? 0.5 : 1.05);
-    const blur = random.pick([0.5, 0.5, 3, 10]);
-    let [picked, most] = [this.best, -Infinity];
-    for (const plan of [...this.plans.values()].flat()) {
-      const value = this.valueOf(plan, hope) + blur * random.next();
-      if (value > most) [picked, most] = [plan, value];
-    }
-    return picked;
+  /** Whether these orders agree with all that has been clicked by now. */
+  private isOpen(orders: readonly Order[]): boolean {
+    const pastTick = Math.max(this.keptTick, this.request.present.tick());
+    const [past, made] = [orders, this.best.clicks].map((list) => list.filter(({ tick }) => tick <= pastTick));
+    return past.length === made.length && past.every((order, index) => isSame(order, made[index]));
   }
 
   /** Rehearses orders from a moment of their past, and keeps the result. */
   private *judge(past: Rehearsal, orders: readonly Order[]): Work<Rehearsal> {
-    const plan = yield* past.clone().finish(orders, this.lastTick, this.wanted);
-    this.keep(plan);
+    const plan = yield* past.clone().finish(orders, this.lastTick);
+    const before = this.best;
+    if (!this.isOpen(plan.clicks)) return plan;
+    if (this.plans.add(plan)) this.gainWork = this.work;
+    if (this.best === before) return plan;
+    // In a battle a click that has been seen to count seldom stops counting, and there are many.
+    const isProven = (click: Click): boolean =>
+      plan.isBattle &&
+      before.clicks.some((old) => isSame(old, click)) &&
+      !this.doubtful.some((old) => isSame(old, click));
+    this.doubtful = plan.clicks.filter((click) => !isProven(click));
     return plan;
+  }
+
+  private *startAfresh(): Work<void> {
+    this.plans.forget();
+    this.searches = 0;
+    this.footholds = new Footholds();
+    this.gainWork = this.work;
+    yield* this.judge(
+      this.start,
+      this.best.clicks.filter(({ tick }) => tick < this.firstTick),
+    );
   }
 
   private *tweak(plan: Rehearsal): Work<void> {
     const orders = tweak(plan, this.random, this.firstTick);
-    if (!orders) return;
-    const { clickTicks } = this.request.guide.pace;
-    const isFixed = ({ tick }: Order): boolean => tick < this.firstTick;
-    const keepsPast =
-      `${orders.filter(isFixed).map(({ tick }) => tick)}` === `${plan.clicks.filter(isFixed).map(({ tick }) => tick)}`;
-    const lastClickTick = this.request.lastClickTick ?? -Infinity;
-    const keepsPace = orders.every(
-      ({ tick }, index) => tick - (orders[index - 1]?.tick ?? lastClickTick) >= clickTicks,
-    );
-    if (keepsPast && keepsPace) yield* this.judge(this.start, orders);
+    if (orders && this.isOpen(orders) && this.keepsPace(orders)) yield* this.judge(this.start, orders);
   }
 
-  /** Drops each order that does nothing for the result. */
-  private *tidy(plan: Rehearsal): Work<void> {
-    const past = this.start.clone();
-    let kept = plan;
-    for (const click of plan.clicks) {
-      if (click.tick < this.firstTick) continue;
-      yield* past.play(kept.clicks, click.tick - 1);
-      const lastTick = plan.points >= this.wanted && this.needsOneLix ? plan.tick : this.lastTick;
-      const orders = kept.clicks.filter(({ tick }) => tick !== click.tick);
-      const without = yield* past.clone().finish(orders, lastTick, this.wanted);
-      if (!this.isBetter(without, kept)) continue;
-      kept = without;
-      this.keep(kept);
+  private keepsPace(orders: readonly Order[]): boolean {
+    const { guide, lastClickTick = -Infinity } = this.request;
+    return orders.every(
+      ({ tick }, index) => tick - (orders[index - 1]?.tick ?? lastClickTick) >= guide.pace.clickTicks,
+    );
+  }
+
+  /** Drops the latest doubtful click if it does nothing for the result. */
+  private *tidy(): Work<void> {
+    const { best } = this;
+    const doubtful = this.doubtful.filter(({ tick }) => tick >= this.firstTick);
+    const click = doubtful.at(-1);
+    if (click) {
+      const orders = best.clicks.filter(({ tick }) => tick !== click.tick);
+      const lastTick = this.isWon && this.needsOneLix ? best.tick : this.lastTick;
+      const without = yield* this.start.clone().finish(orders, lastTick);
+      if (this.plans.isBetter(without, best) && this.isOpen(without.clicks)) this.plans.add(without);
     }
-    this.untidy = undefined;
+    this.doubtful = doubtful.slice(0, -1);
   }
 
   /** Searches a path for a lix that the plan does not save. */
   private *rescue(plan: Rehearsal): Work<void> {
     const { random, firstTick } = this;
+    const { guide } = this.request;
+    const foothold = this.best.savesAny || random.chance(0.2) ? undefined : this.footholds.pick(random);
+    if (foothold && this.isOpen(foothold.orders)) return yield* this.goOnFrom(foothold);
     const losers = plan.lixWhere(({ saved, endTick = Infinity }) => !saved && endTick > firstTick);
     if (losers.length === 0) return yield* this.tweak(plan);
-    const isPioneer = !savesAny(plan);
+    const isPioneer = !plan.savesAny;
     const { hatches } = this.start.world.race.setup.teams[this.team];
-    const place = random.chance(isPioneer ? 0.7 : 0.4)
-      ? random.below(isPioneer ? hatches.length : 1)
-      : random.below(losers.length);
-    const lix = losers[place % losers.length];
+    const amongFirst = random.chance(isPioneer ? 0.7 : 0.4) ? (isPioneer ? hatches.length : 1) : losers.length;
+    const lix = losers[random.below(amongFirst) % losers.length];
     const { spawnTick = 0, endTick = plan.tick } = plan.fates[lix] ?? {};
     const earliest = Math.max(spawnTick, firstTick - 1);
-    const tick = random.chance(isPioneer ? 0.8 : 0.4)
-      ? earliest
-      : random.between(earliest, Math.max(earliest, endTick - 10));
-    const hasFailed = !savesAny(this.best) && this.failedSearches > 0;
-    const helpers = random.chance(hasFailed || !this.needsOneLix ? this.helperChance(plan) : 0)
-      ? this.pickHelpers(losers, lix)
-      : [];
-    const leadsCrowd = !this.needsOneLix && random.chance(savesAny(this.best) || !this.isBattle ? 0.85 : 0.3);
-    const work = savesAny(this.best)
+    const startsEarly = random.chance(isPioneer ? 0.8 : 0.4);
+    const tick = startsEarly ? earliest : random.between(earliest, Math.max(earliest, endTick - 10));
+    const hasFailed = !this.best.savesAny && guide.failedSearches > 0;
+    const takesHelpers = random.chance(hasFailed || !this.needsOneLix ? this.helperChance(plan) : 0);
+    const steered = [lix, ...(takesHelpers ? this.pickHelpers(losers, lix) : [])];
+    const leadsCrowd = !this.needsOneLix && random.chance(this.best.savesAny || !plan.isBattle ? 0.85 : 0.2);
+    const work = this.best.savesAny
       ? PATH_WORK * (isPioneer ? 4 : 1) * restartLength(++this.searches)
-      : 3 * PATH_WORK * 1.4 ** this.failedSearches++;
-    yield* this.searchPaths(plan, [lix, ...helpers], tick, leadsCrowd ? "crowd-way" : "any-way", work);
+      : 5 * PATH_WORK * restartLength(++guide.failedSearches);
+    yield* this.searchPaths({ plan, steered, tick, purpose: leadsCrowd ? "crowd-way" : "any-way", work });
+  }
+
+  /** Gives the crowd some time to come to a foothold, and steers the lix that are then nearest to an exit. */
+  private *goOnFrom(foothold: Foothold): Work<void> {
+    const { random, team } = this;
+    const waitTicks = random.pick([0, 0, 100, 300, 600]);
+    const tick = Math.max(this.firstTick - 1, foothold.path.tick + waitTicks);
+    const plan = yield* this.start.clone().play(foothold.orders, tick);
+    const distances = yield* this.request.guide.distancesTo(this.start.world, this.exits);
+    const living = plan
+      .lixWhere(({ endTick }) => endTick === undefined)
+      .map((number) => {
+        const { x, y } = plan.world.actor.select(team, number);
+        return { number, distance: distances.at(x, y) };
+      });
+    const crew = random.chance(this.helperChance(plan)) ? random.between(2, 5) : 1;
+    const steered = living
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, crew)
+      .map(({ number }) => number);
+    if (steered.length === 0) return;
+    const work = PATH_WORK * restartLength(++this.searches);
+    yield* this.searchPaths({ plan, steered, tick, purpose: "any-way", work, foothold });
   }
 
   /** A lix that cannot turn or dig by itself depends more on others. */
   private helperChance({ world }: Rehearsal): number {
     const has = (skill: Skill): boolean => world.skillsLeft(this.team, skill) !== 0;
     if (!(["blocker", "cuber", "exploder", "imploder", "batter"] as const).some(has)) return 0.1;
-    return has("walker") && has("basher") ? 0.2 : 0.5;
+    return has("walker") && has("basher") ? 0.3 : 0.6;
   }
 
   /** Some lix close behind, and some far behind, which come when the first has done its work. */
@@ -289,65 +307,89 @@ export class PlanSearch {
   private *hurry(): Work<void> {
     const { best, random, firstTick } = this;
     const [winner] = best.lixWhere(({ saved }) => saved === true);
-    const usesWinner = winner !== undefined && random.chance(0.7);
-    const lix = usesWinner
-      ? winner
-      : random.pick(best.lixWhere(({ endTick = Infinity }) => endTick > firstTick).slice(0, 6));
+    const living = best.lixWhere(({ endTick = Infinity }) => endTick > firstTick);
+    const lix = winner !== undefined && random.chance(0.7) ? winner : random.pick(living.slice(0, 6));
     const earliest = Math.max(best.fates[lix]?.spawnTick ?? Infinity, firstTick - 1);
     if (earliest >= best.tick) return;
     const tick = lix === winner && random.chance(0.7) ? random.between(earliest, best.tick) : earliest;
     const work = 4 * PATH_WORK * restartLength(++this.searches);
-    yield* this.searchPaths(best, [lix], tick, "faster-way", work);
+    yield* this.searchPaths({ plan: best, steered: [lix], tick, purpose: "faster-way", work });
+  }
+
+  /** Sends a lix to the leading rival's exit, where all of its lix must pass, to break the way there. */
+  private *spoil(): Work<void> {
+    const { best, random, firstTick } = this;
+    const living = best.lixWhere(({ endTick = Infinity }) => endTick > firstTick);
+    const lix = living[Math.floor(living.length * random.next() ** 4)];
+    if (lix === undefined) return;
+    const tick = Math.max(best.fates[lix]?.spawnTick ?? 0, firstTick - 1);
+    const exits = this.exitsOf(best.leadingRival);
+    yield* this.searchPaths({ plan: best, steered: [lix], tick, purpose: "sabotage", work: 2 * PATH_WORK, exits });
   }
 
   /** Plays a plan up to a tick, steers some lix anew from there, and judges each path that turns up. */
-  private *searchPaths(plan: Rehearsal, steered: readonly number[], tick: number, aim: Aim, work: number): Work<void> {
-    const { random, team, exits } = this;
-    const { guide, tips: known = [], lastClickTick = -Infinity } = this.request;
+  private *searchPaths(task: PathTask): Work<void> {
+    const { plan, steered, tick, purpose, exits = this.exits } = task;
+    const { random, team } = this;
+    const { guide, present, lastClickTick = -Infinity } = this.request;
     const past = yield* this.start.clone().play(plan.clicks, tick);
     const { world } = past;
-    const isForSpeed = aim === "faster-way";
+    const isForSpeed = purpose === "faster-way";
     const isAlone = isForSpeed && !plan.fates[steered[0]]?.saved;
     const others = plan.clicks.filter((click) => click.tick > tick && !steered.includes(click.lix) && !isAlone);
     const stockOf = (skill: Skill): number =>
       world.skillsLeft(team, skill) < 0 ? Infinity : world.skillsLeft(team, skill);
-    const isFollower = savesAny(plan) && !isForSpeed;
-    const ownTips = plan.clicks.filter(
-      ({ skill, lix }) => plan.fates[lix]?.saved && (!isFollower || isPersonal(skill)),
-    );
-    const givenTips = isFollower ? known.filter(({ skill }) => isPersonal(skill)) : isForSpeed ? [] : known;
-    const tips = random.chance(0.85)
-      ? new Tips([...ownTips, ...givenTips], savesAny(plan) ? [] : guide.legs)
-      : new Tips([]);
     const search = new PathSearch({
-      ...{ world, team, steered, others, exits, tips, random, pace: guide.pace },
+      ...{ world, team, steered, others, exits, random, pace: guide.pace, tips: this.tipsFor(task) },
       lastClickTick: past.clicks.at(-1)?.tick ?? lastClickTick,
       distances: yield* guide.distancesTo(this.start.world, exits),
-      style: drawStyle(random, aim, guide.pace, stockOf, Math.min(past.alive, this.wanted - plan.points)),
-      lastTick: isForSpeed ? plan.tick : savesAny(this.best) ? this.lastTick : tick + LOOKAHEAD_TICKS_MAX,
+      style: drawStyle(random, purpose, guide.pace, stockOf, Math.min(past.alive, plan.pointsMissing)),
+      lastTick: isForSpeed ? plan.tick : this.best.savesAny ? this.lastTick : tick + LOOKAHEAD_TICKS_MAX,
     });
-    const seek = function* (this: PlanSearch): Work<void> {
-      for (let path = yield* search.next(); path; path = yield* search.next()) {
-        yield* this.lookFurther(path);
-        yield* this.judge(past, [...others, ...path.clicks].sort(byTick));
-        if (!isForSpeed && ((this.hasWay && !this.isBattle) || random.chance(0.5))) return;
-      }
-    };
-    yield* within(Math.min(work, PATH_WORK_MAX), seek.call(this));
+    let work = Math.min(task.work, PATH_WORK_MAX);
+    while (work > PATH_WORK && present.ticksFor(work) > PATH_TICKS_MAX) work /= 2;
+    const ordersOf = (path: Path): Order[] => [...past.clicks, ...others, ...path.clicks].sort(byTick);
+    while (search.work < work) {
+      const path = yield* within(work - search.work, search.next());
+      if (!path) break;
+      if (purpose === "sabotage") return yield* this.trySabotage(past, ordersOf(path), path);
+      if (!plan.savesAny || isForSpeed) guide.remember([...path.clicks, ...past.clicks]);
+      yield* this.lookFurther(path);
+      yield* this.judge(past, ordersOf(path));
+      if (!isForSpeed && (this.isWon || random.chance(0.5))) return;
+    }
+    if (this.best.savesAny) guide.failedSearches = 0;
+    else if (purpose !== "sabotage" && past.alive > 1)
+      for (const path of search.advances) this.footholds.add(ordersOf(path), path);
+  }
+
+  /** A lix that follows one that is saved finds the terrain ready, and needs only what that one got for itself. */
+  private tipsFor({ plan, purpose, foothold }: PathTask): Tips {
+    const { guide } = this.request;
+    if (purpose === "sabotage" || this.random.chance(0.15)) return new Tips([]);
+    const own = plan.clicks.filter(({ lix }) => plan.fates[lix]?.saved || foothold);
+    if (purpose === "faster-way") return new Tips(own, this.random.chance(0.2) ? guide.legs : []);
+    if (!plan.savesAny && !foothold) return new Tips(guide.tips, guide.legs);
+    return new Tips([...own, ...guide.tips].filter(({ skill }) => isPersonal(skill)));
+  }
+
+  private *trySabotage(past: Rehearsal, orders: readonly Order[], path: Path): Work<void> {
+    for (let tries = 0; tries < SABOTAGES_PER_PATH; tries++) {
+      const changed = sabotage(past, this.random, orders, path);
+      if (changed && this.isOpen(changed) && this.keepsPace(changed)) yield* this.judge(past, changed);
+    }
   }
 
   /** A battle's first way may be longer than the search has looked ahead. Results so far then no longer compare. */
   private *lookFurther(path: Path): Work<void> {
-    if (savesAny(this.best) || path.tick + CROWD_TICKS <= this.lastTick) return;
+    if (this.best.savesAny || path.tick + CROWD_TICKS <= this.lastTick) return;
     this.lastTick = path.tick + CROWD_TICKS;
-    this.plans = new Map();
-    this.best = yield* this.start.clone().finish(this.best.clicks, this.lastTick, this.wanted);
+    this.plans.forget();
+    this.plans.best = yield* this.start.clone().finish(this.best.clicks, this.lastTick);
   }
 }
 
-export function savesAny({ fates }: Rehearsal): boolean {
-  return fates.some((fate) => fate?.saved);
-}
+const isSame = (a: Order, b: Order): boolean => a.tick === b.tick && a.lix === b.lix && a.skill === b.skill;
 
 /** 1, 1, 2, 1, 1, 2, 4, 1, …: Luby's lengths, which suit restarts when nothing is known of the time needed. */
 function restartLength(count: number): number {

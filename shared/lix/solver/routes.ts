@@ -4,7 +4,7 @@ import { SKILLS } from "../skills.js";
 
 export const ROUTES_VERSION = 1;
 
-/** Bots read the terrain this far ahead in every tick. */
+/** A search reads the terrain this far ahead in every tick. */
 const BEFORE_PIXELS_MAX = 200;
 
 const index = z.int().check(z.nonnegative());
@@ -16,7 +16,7 @@ const moveSchema = z.object({
   at: z.optional(z.union([pixels, z.enum(["wall", "edge", "flat"])])),
   /** How far before that place the skill is best given. */
   before: z.optional(pixels.check(z.maximum(BEFORE_PIXELS_MAX))),
-  /** The move only saves time, so weaker bots may leave it out. */
+  /** The move only saves time. The solver works that out by itself. */
   shortcut: z.optional(z.boolean()),
 });
 

@@ -14,8 +14,6 @@ export interface Pace {
   readonly clickPrice: number;
 }
 
-export const FLAWLESS: Pace = { clickTicks: 1, easyClickTicks: 0, marginTicks: 0, clickPrice: 0 };
-
 /** The settings of one path search. No one choice suits all maps, so each search draws its own. Costs are in ticks. */
 export interface Style {
   readonly cellPixels: number;
@@ -37,18 +35,18 @@ export interface Style {
   readonly favor: number;
 }
 
-export type Aim = "any-way" | "faster-way" | "crowd-way";
+export type Purpose = "any-way" | "faster-way" | "crowd-way" | "sabotage";
 
 /** `stockOf` is Infinity for a skill with no limit. `followers` is how many more lix are to come the same way. */
 export function drawStyle(
   random: SeededRandom,
-  aim: Aim,
+  purpose: Purpose,
   { clickPrice }: Pace,
   stockOf: (skill: Skill) => number,
   followers: number,
 ): Style {
-  const isForSpeed = aim === "faster-way";
-  const leadsCrowd = aim === "crowd-way";
+  const isForSpeed = purpose === "faster-way";
+  const leadsCrowd = purpose === "crowd-way";
   const thrift = isForSpeed ? random.pick([0, 0, 100]) : random.pick([100, 400, 1500]);
   const shunsPersonal = leadsCrowd && random.chance(0.5);
   const prices = SKILLS.map((skill) => {

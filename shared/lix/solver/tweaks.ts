@@ -1,7 +1,9 @@
 // Small changes to a plan that no path search would make, because they serve the crowd and not one lix.
 import type { SeededRandom } from "../../race/random.js";
+import { FUSE_TICKS } from "../jobs/ploder.js";
 import { SKILLS, type Skill } from "../skills.js";
 import { byTick, isPersonal, type Order } from "./click.js";
+import type { Path } from "./path-search.js";
 import type { Rehearsal } from "./rehearsal.js";
 
 /** About how long a job goes on after it is given. */
@@ -88,4 +90,31 @@ const TWEAKS: readonly Tweak[] = [hold, hold, hold, free, free, poke, poke, poke
 /** The plan's orders with one random change, sorted by tick. Undefined if the change that was drawn does not apply. */
 export function tweak(plan: Rehearsal, random: SeededRandom, firstTick: number): Order[] | undefined {
   return random.pick(TWEAKS)({ plan, random, firstTick })?.toSorted(byTick);
+}
+
+/** Orders that take a lix along a path to a rival's exit, changed so that it stops short and breaks the way there. */
+export function sabotage(
+  past: Rehearsal,
+  random: SeededRandom,
+  orders: readonly Order[],
+  path: Path,
+): Order[] | undefined {
+  const skills = spare(past, [
+    "blocker",
+    "blocker",
+    "cuber",
+    "digger",
+    "digger",
+    "miner",
+    "builder",
+    "exploder",
+    "imploder",
+  ]);
+  if (skills.length === 0) return undefined;
+  const skill = random.pick(skills);
+  const fuseTicks = skill === "exploder" || skill === "imploder" ? FUSE_TICKS : 0;
+  const stopTick = path.tick - random.between(2, random.pick([20, 60, 300]));
+  const order = { tick: stopTick - fuseTicks, lix: path.lix, skill };
+  if (order.tick <= past.tick) return undefined;
+  return [...orders.filter(({ lix, tick }) => lix !== path.lix || tick < stopTick), order].sort(byTick);
 }

@@ -1,4 +1,4 @@
-import type { Bot, BotLevel, BotOptions } from "../../race/bot.js";
+import type { BotLevel, BotOptions, SearchingBot } from "../../race/bot.js";
 import { type Course, NUKE } from "../../race/course.js";
 import { SeededRandom } from "../../race/random.js";
 import type { Work } from "../../race/solver.js";
@@ -10,8 +10,9 @@ import type { PartyEvent } from "../outcomes.js";
 import { cloneSituation, isInRace, type Situation } from "../state.js";
 import { describeCommons, goalOf, Plan } from "./plan.js";
 
-/** A search goes on in the next tick after this much work. */
+/** The search that a bot earns in a tick, and the most that it can save up. */
 const WORK_PER_TICK = 1000;
+const CREDIT_MAX = 30_000;
 /** An action that has not landed by then counts as lost. */
 const LANDING_TICKS_MAX = 45;
 /** How long a bot without a route waits for a rival to open one, or keeps people waiting for its search. */
@@ -20,10 +21,10 @@ const PATIENCE_TICKS = 150;
 const SOON_TICKS = 300;
 
 /** The mean hesitation before an action, as a share of the world's `ticksPerAction`. */
-const HESITATION: Readonly<Record<BotLevel, number>> = { easy: 1.2, normal: 0.45, hard: 0 };
+const HESITATION: Readonly<Record<BotLevel, number>> = { easy: 1.2, normal: 0.45, hard: 0.08 };
 
 /** Plans its whole route once, follows it, and plans again when it no longer holds. */
-export class PartyBot implements Bot<PartyAction, PartyEvent> {
+export class PartyBot implements SearchingBot<PartyAction, PartyEvent> {
   private readonly random: SeededRandom;
   private plan?: Plan;
   private planning?: { readonly work: Work<Plan | undefined>; readonly commons: string; readonly since: number };
@@ -31,6 +32,8 @@ export class PartyBot implements Bot<PartyAction, PartyEvent> {
   private deadEnd?: { readonly commons: string; readonly since: number };
   private sent = { commandsTaken: 0, tick: -Infinity };
   private hesitationTicks = 0;
+  private tick = 0;
+  private credit = CREDIT_MAX;
 
   constructor(private readonly options: BotOptions) {
     this.random = new SeededRandom(options.seed);
@@ -41,12 +44,14 @@ export class PartyBot implements Bot<PartyAction, PartyEvent> {
     const { race } = course;
     const team = race.teamOfColor(this.options.color);
     if (!race.takesInput(team) || !isInRace(course.parties[team])) return [];
+    this.credit = Math.min(CREDIT_MAX, this.credit + WORK_PER_TICK);
+    this.tick = race.tick;
     const situation = course.situation(team);
     const { party } = situation;
     const isInFlight = party.commandsTaken < this.sent.commandsTaken && race.tick < this.sent.tick + LANDING_TICKS_MAX;
     if (isInFlight || party.queued) return [];
 
-    const command = this.think(course, team);
+    const command = this.nextCommand(course, team);
     if (this.givesUp(course, team)) return this.send(course, team, NUKE);
     if (!command) return [];
     if (command.verb !== "mode" && race.tick + 1 < party.readyTick + this.hesitationTicks) return [];
@@ -62,8 +67,8 @@ export class PartyBot implements Bot<PartyAction, PartyEvent> {
     return [action];
   }
 
-  /** The plan's next command. Without one, it does a tick's share of the search. */
-  private think(course: PartyCourse, team: number): Command | undefined {
+  /** The plan's next command. Without one, it begins a search. */
+  private nextCommand(course: PartyCourse, team: number): Command | undefined {
     const situation = course.situation(team);
     const command = this.plan?.peek(situation);
     if (command) return command;
@@ -71,19 +76,28 @@ export class PartyBot implements Bot<PartyAction, PartyEvent> {
     const commons = `${describeCommons(situation)} ${situation.party.combat !== null}`;
     if (!this.planning && commons === this.deadEnd?.commons) return undefined;
     this.planning ??= { work: Plan.make(situation, goalOf(course, team)), commons, since: course.race.tick };
-    for (let spent = 0; spent < WORK_PER_TICK; ) {
+    if (!this.options.thinksApart) this.think(Infinity);
+    return this.planning ? undefined : this.peek(situation);
+  }
+
+  private peek(situation: Situation): Command | undefined {
+    return this.plan?.peek(situation);
+  }
+
+  think(workMax: number): number {
+    let done = 0;
+    while (this.planning && this.credit > done && done < workMax) {
       const progress = this.planning.work.next();
-      if (!progress.done) {
-        spent += progress.value;
-        continue;
-      }
+      done += progress.done ? 1 : progress.value;
+      if (!progress.done) continue;
       this.plan = progress.value;
-      const since = this.deadEnd?.since ?? course.race.tick;
-      this.deadEnd = this.plan ? undefined : { commons: this.planning.commons, since };
+      this.deadEnd = this.plan
+        ? undefined
+        : { commons: this.planning.commons, since: this.deadEnd?.since ?? this.tick };
       this.planning = undefined;
-      return this.plan?.peek(situation);
     }
-    return undefined;
+    this.credit -= done;
+    return done;
   }
 
   private givesUp({ race, parties, map }: PartyCourse, team: number): boolean {

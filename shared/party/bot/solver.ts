@@ -37,6 +37,7 @@ export function createPartySolver(present: PartyCourse, { color, firstTick = 0 }
       yield WORK_PER_TICK;
     }
     const tick = course.parties.length === 1 ? race.solvedTick : pointTick;
-    if (pointTick !== undefined) report({ inputs, points: race.points(team), solved: tick !== undefined, tick });
+    if (pointTick !== undefined)
+      report({ inputs, points: race.points(team), solved: tick !== undefined, tick, lastPointTick: race.tick });
   });
 }

@@ -3,17 +3,17 @@ import { partyKind } from "../../../shared/party/kind.js";
 import { BOT_LEVELS, SeededRandom } from "../../../shared/race/index.js";
 import {
   action,
+  BUNDLED_WORLDS,
+  bundledWorld,
   enemy,
   Game,
   lineupOf,
   mapOf,
-  mapOfFile,
   member,
   monk,
   partyOf,
   portal,
   raceBots,
-  readProjectFile,
   room,
   ship,
   town,
@@ -34,7 +34,6 @@ const dungeon = (rows, out, rest = {}) =>
     { cave: room(rows) },
   );
 const floater = member("Ann", { mask: ["land", "water"] });
-const bundled = (name) => mapOfFile(readProjectFile(`maps/${name}.yaml`));
 
 describe("a bot finds its way", () => {
   test.each([
@@ -94,7 +93,10 @@ describe("a bot finds its way", () => {
 
   test.each(["port-run", "dungeon-crawl"])("through %s with actions that land up to 7 ticks late", (name) => {
     const random = new SeededRandom(1);
-    const { statuses, events } = raceBots(bundled(name), lineupOf(1), { level: "normal", lag: () => random.below(8) });
+    const { statuses, events } = raceBots(bundledWorld(name), lineupOf(1), {
+      level: "normal",
+      lag: () => random.below(8),
+    });
     expect(statuses).toEqual(["finished"]);
     const codes = new Set(events.flatMap(({ code }) => code ?? []));
     expect([...codes].filter((code) => !["success", "entered-dungeon", "fought-combat"].includes(code))).toEqual([]);
@@ -176,9 +178,30 @@ describe("a bot resigns", () => {
 });
 
 test("harder bots are faster, and the same seed gives the same race", () => {
-  const race = (level) => raceBots(bundled("overland-sprint"), lineupOf(1), { level });
+  const race = (level) => raceBots(bundledWorld("overland-sprint"), lineupOf(1), { level });
   const [easy, normal, hard] = BOT_LEVELS.map((level) => race(level).course.race.solvedTick);
   expect(easy).toBeGreaterThan(normal);
   expect(normal).toBeGreaterThan(hard);
   expect(race("easy").inputs).toEqual(race("easy").inputs);
+});
+
+describe.each(BUNDLED_WORLDS)("%s is a fair race", (name) => {
+  const map = bundledWorld(name);
+  const { players } = map.info;
+
+  test("every starting position has as short a way", () => {
+    const course = map.start(lineupOf(players));
+    const ticks = course.race.setup.teams.map(({ color }) => {
+      const solver = partyKind.createSolver(course, { color });
+      solver.advance(Infinity);
+      return solver.best.tick;
+    });
+    expect(new Set(ticks).size).toBe(1);
+  });
+
+  test("a party that sets out two seconds before the others wins alone, from the last position too", () => {
+    const handicaps = Array.from({ length: players - 1 }, () => ({ delay: 30 }));
+    const { race } = raceBots(map, lineupOf(players, { handicaps })).course;
+    expect(race.setup.teams.map((_, team) => race.points(team) > 0)).toEqual([...handicaps.map(() => false), true]);
+  });
 });

@@ -67,6 +67,7 @@ export function mapOfFile(bytes) {
   return new PartyMap(world);
 }
 
+export const bundledWorld = (name) => mapOfFile(readProjectFile(`maps/${name}.yaml`));
 export const mapOf = (world) => mapOfFile(bytesOf(worldYaml(world)));
 
 /** Player `n` has the `n`th color. */

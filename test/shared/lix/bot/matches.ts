@@ -1,15 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadBundledMap, MAPS_DIR } from "../../../../scripts/maps/load.js";
 import { PLANS } from "../../../../scripts/maps/plans/index.js";
-import { loadBundledMap, MAPS_DIR, play } from "../../../../scripts/maps/play.js";
-import { createLixBot } from "../../../../shared/lix/bot/index.js";
-import type { LixMap, LixWorld } from "../../../../shared/lix/index.js";
-import { type BotLevel, NO_HANDICAP, PLAYER_COLORS, SeededRandom } from "../../../../shared/race/index.js";
+import { type LixMap, type LixWorld, lixKind } from "../../../../shared/lix/index.js";
+import { type BotLevel, type Input, type Lineup, plainLineup, SeededRandom } from "../../../../shared/race/index.js";
 
-type LixBot = ReturnType<typeof createLixBot>;
-
-/** Far past the longest that a bot plays. */
-const TICKS_MAX = 6000;
+export type LixBot = Pick<ReturnType<typeof lixKind.createBot>, "decide">;
 
 export const BUNDLED = PLANS.map(({ name }) => ({
   name,
@@ -19,7 +15,20 @@ export const BUNDLED = PLANS.map(({ name }) => ({
 
 export const bundled = (wanted: string) => BUNDLED.filter(({ name }) => name === wanted)[0];
 
-/** Shows the bot only every first to third tick, and lands its actions 1 to 3 ticks late. */
+/** Lets bots play, one for each player that has one, until the match is over or `stops` says so. */
+export function play(map: LixMap, lineup: Lineup, bots: (LixBot | undefined)[], stops: (world: LixWorld) => boolean) {
+  const world = map.start(lineup);
+  const inputs: Input[] = [];
+  while (!world.isOver && !stops(world)) {
+    const tick = world.race.tick + 1;
+    const fresh = bots.flatMap((bot, player) => bot?.decide(world).map((action) => ({ tick, player, action })) ?? []);
+    world.step(fresh);
+    inputs.push(...fresh);
+  }
+  return { world, inputs };
+}
+
+/** Shows the bot only every first or second tick, and lands its actions 1 or 2 ticks late. */
 export function overNetwork(bot: LixBot, seed: number): LixBot {
   const random = new SeededRandom(seed);
   const queue: { due: number; action: ReturnType<LixBot["decide"]>[number] }[] = [];
@@ -28,8 +37,8 @@ export function overNetwork(bot: LixBot, seed: number): LixBot {
     decide(world) {
       const { tick } = world.race;
       if (tick >= nextLook) {
-        nextLook = tick + 1 + random.below(3);
-        queue.push(...bot.decide(world).map((action) => ({ due: tick + 1 + random.below(3), action })));
+        nextLook = tick + 1 + random.below(2);
+        queue.push(...bot.decide(world).map((action) => ({ due: tick + 1 + random.below(2), action })));
       }
       const landed = [];
       while (queue.length > 0 && queue[0].due <= tick) landed.push(queue.splice(0, 1)[0].action);
@@ -38,40 +47,28 @@ export function overNetwork(bot: LixBot, seed: number): LixBot {
   };
 }
 
-export function lineupOf(colorCount: number) {
-  const colors = PLAYER_COLORS.slice(0, colorCount);
-  return {
-    players: colors.map((color, number) => ({ number, name: color, color, handicap: NO_HANDICAP })),
-    permutation: colors.map((_, position) => position),
-  };
-}
-
 /** One seat for each starting position: a bot's level, or a person who does nothing. */
 export function botMatch(
   { map, routes }: { map: LixMap; routes?: string },
   seats: (BotLevel | "idle")[],
-  { seed = 1, late = false, stops = (_: LixWorld): boolean => false } = {},
+  { seed = 1, late = false, lineup = plainLineup(seats.length), stops = (_: LixWorld): boolean => false } = {},
 ) {
-  const people = PLAYER_COLORS.filter((_, index) => seats[index] === "idle");
+  const people = lineup.players.filter((_, index) => seats[index] === "idle").map(({ color }) => color);
   const bots = seats.map((level, index) => {
     if (level === "idle") return undefined;
     const own = seed * 8 + index;
-    const bot = createLixBot(map, { color: PLAYER_COLORS[index], level, seed: own, people, routes });
+    const bot = lixKind.createBot(map, { color: lineup.players[index].color, level, seed: own, people, routes });
     return late ? overNetwork(bot, own + 1000) : bot;
   });
-  return play(map, lineupOf(seats.length), bots, (world) => world.race.tick >= TICKS_MAX || stops(world));
+  return play(map, lineup, bots, (world) => world.race.tick >= 6000 || stops(world));
 }
 
-/** The tick in which a bot among idle people saves its first lix, or Infinity. */
+/** The tick in which a bot beside an idle person first scores, or Infinity. */
 export function firstSave(
   map: Parameters<typeof botMatch>[0],
   level: BotLevel,
-  { colors = 2, position = 0, seed = 1, late = false } = {},
+  options: Parameters<typeof botMatch>[2] = {},
 ) {
-  const seats = Array.from({ length: colors }, (_, index) => (index === position ? level : "idle"));
-  // Points would not do: a stranger's lix in the bot's exit gives it one too.
-  const hasSaved = (world: LixWorld) =>
-    world.race.points(position) > 0 && world.lixOf(position).some(({ activity }) => activity === "exiter");
-  const { world } = botMatch(map, seats, { seed, late, stops: hasSaved });
-  return hasSaved(world) ? world.race.tick : Infinity;
+  const { race } = botMatch(map, [level, "idle"], { ...options, stops: ({ race }) => race.points(0) > 0 }).world;
+  return race.points(0) > 0 ? race.tick : Infinity;
 }

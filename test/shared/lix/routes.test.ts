@@ -1,19 +1,30 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { lixBotsKnowRoute } from "../../../../shared/lix/bot/index.js";
-import { botMatch, bundled } from "./matches.js";
+import { lixKind } from "../../../shared/lix/index.js";
+import { plainLineup } from "../../../shared/race/index.js";
+import { BUNDLED, bundled } from "./bot/matches.js";
 
 const { map, routes } = bundled("first-steps");
 
+function firstRun(text: string | undefined, on = map) {
+  const solver = lixKind.createSolver(on.start(plainLineup(2)), { color: "red", routes: text });
+  while (!solver.best && solver.work < 1_000_000) solver.advance(200);
+  return { inputs: solver.best?.inputs, work: solver.work };
+}
+
 describe("a routes file", () => {
-  const improvised = botMatch({ map }, ["hard", "hard"]).inputs;
+  test("shortens the search", () => {
+    const work = (usesRoutes: boolean) =>
+      BUNDLED.reduce((sum, { map, routes }) => sum + firstRun(usesRoutes ? routes : undefined, map).work, 0);
+    expect(work(true)).toBeLessThan(work(false));
+  });
 
   test.each([
     { what: "as committed", text: routes },
     { what: "saved on Windows", text: `\uFEFF${routes.replaceAll("\n", "\r\n")}` },
     { what: "with a field from a later release", text: routes.replace('"exit"', '"note":"x","exit"') },
   ])("is known $what", ({ text }) => {
-    expect(lixBotsKnowRoute(text)).toBe(true);
+    expect(lixKind.botsKnowRoute(text)).toBe(true);
   });
 
   test.each([
@@ -26,17 +37,17 @@ describe("a routes file", () => {
     { what: "with an unknown skill", text: routes.replace("digger", "teleporter") },
     { what: "with half an area", text: routes.replace(/"area":\[\d+,\d+,/, '"area":[') },
     { what: "that would scan for miles", text: routes.replace('"at":"wall"', '"at":"wall","before":1000000000') },
-  ])("$what makes bots improvise", ({ text }) => {
-    expect(lixBotsKnowRoute(text)).toBe(false);
-    expect(botMatch({ map, routes: text }, ["hard", "hard"]).inputs).toEqual(improvised);
+  ])("$what counts as none", ({ text }) => {
+    expect(lixKind.botsKnowRoute(text)).toBe(false);
+    expect(firstRun(text)).toEqual(firstRun(undefined));
   });
 
-  test("with any one number changed still lets a match end", () => {
+  test("with any one number changed still lets the solver find a way", () => {
     const numbers = [...routes.matchAll(/\d+/g)];
     fc.assert(
       fc.property(fc.constantFrom(...numbers), fc.integer({ min: -5, max: 900 }), ({ 0: old, index }, number) => {
         const changed = routes.slice(0, index) + number + routes.slice(index + old.length);
-        expect(botMatch({ map, routes: changed }, ["hard", "easy"]).world.isOver).toBe(true);
+        expect(firstRun(changed).inputs).toBeDefined();
       }),
       { seed: 1, numRuns: 25 },
     );
