@@ -51,6 +51,7 @@ function Score({ course, team, isAway }: { course: Course; team: number; isAway:
   const left = course.out(team) + course.waiting(team);
   const resigned = kindOf(course.map).nuke.done.toLowerCase();
   const note = race.hasNuked(team) ? resigned : isAway ? "away" : `${left} left`;
+  const score = teams.length === 1 ? `${race.points(team)}/${requiredPoints}` : scoreText(displayScore(race, team));
   return (
     <>
       <Mark color={color} />
@@ -59,8 +60,8 @@ function Score({ course, team, isAway }: { course: Course; team: number; isAway:
         <small>{note}</small>
       </span>
       {/* The key makes a new element for each point, which plays its animation again. */}
-      <b key={race.points(team)} class="score-points">
-        {teams.length === 1 ? `${race.points(team)}/${requiredPoints}` : scoreText(displayScore(race, team))}
+      <b key={race.points(team)} class={score.length > 3 ? "score-points long" : "score-points"}>
+        {score}
       </b>
     </>
   );

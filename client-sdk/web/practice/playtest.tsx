@@ -1,5 +1,5 @@
 import { useStore } from "@nanostores/preact";
-import { Lightbulb, RefreshCw, X } from "lucide-preact";
+import { Lightbulb, LogOut, RefreshCw } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { type CourseMap, type MapDetails, PLAYER_COLORS, type PlayerColor, standings } from "../../sdk/index.js";
@@ -106,7 +106,7 @@ function Run({ version, error, onReload }: RunProps): JSX.Element {
       <Tools title={title}>
         <Select label="Number of colors" value={colorCount} options={COLOR_COUNTS} onChange={recount} />
         <BarButton label="Newest version" cap={cap("restart")} icon={<RefreshCw />} onUse={onReload} />
-        <BarButton label="Close" icon={<X />} onUse={() => go("maps")} />
+        <BarButton label="Leave" icon={<LogOut />} onUse={() => go("maps")} />
       </Tools>
     </>
   );

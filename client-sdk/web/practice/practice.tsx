@@ -1,4 +1,4 @@
-import { Film, Lightbulb, RotateCcw, Timer, Undo2, X } from "lucide-preact";
+import { Film, Lightbulb, LogOut, RotateCcw, Timer, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { CourseMap, Input, MapDetails, MatchSummary } from "../../sdk/index.js";
@@ -85,7 +85,7 @@ function Run({ details, map }: { details: MapDetails; map: CourseMap }): JSX.Ele
       <Tools title={title}>
         <BarButton label="Start over" cap={cap("restart")} icon={<RotateCcw />} onUse={restart} />
         <BarButton label="Time trial" icon={<Timer />} onUse={() => startTimeTrial(details.id)} />
-        <BarButton label="Close" icon={<X />} onUse={() => go("maps")} />
+        <BarButton label="Leave" icon={<LogOut />} onUse={() => go("maps")} />
       </Tools>
     </>
   );

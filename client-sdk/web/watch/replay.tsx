@@ -1,5 +1,5 @@
 import { useStore } from "@nanostores/preact";
-import { Download, Link, X } from "lucide-preact";
+import { Download, Link, LogOut } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import {
@@ -160,7 +160,7 @@ function ViewerTools({ title, matchId }: { title: string; matchId: string | unde
             <Download /> <span>Download</span>
           </a>
         )}
-        <BarButton label={room ? "Back to the room" : "Close"} icon={<X />} onUse={close} />
+        <BarButton label={room ? "Back to the room" : "Leave"} icon={<LogOut />} onUse={close} />
       </Tools>
       {isSharing && (
         <Dialog title="Share this replay" onClose={() => setSharing(false)}>
