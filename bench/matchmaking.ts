@@ -104,7 +104,7 @@ export const matchmaking: Benchmark = {
   name: "matchmaking",
   lacks: lacksCluster,
   async measure(harness) {
-    const [few, many, rounds, idleSeconds] = harness.size([100, 10_000, 400, 9], [2, 10, 2, 0.3]);
+    const [few, many, rounds, idleSeconds] = harness.size([100, 10_000, 200, 9], [2, 10, 2, 0.3]);
     const servers = await Promise.all(Array.from({ length: PROCESSES }, () => harness.clusterServer()));
     const service = new Service(harness, servers);
     harness.afterward(new LixraceClient(servers[0].url).watchRooms(() => {}));
