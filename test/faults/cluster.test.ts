@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import {
   AdminClient,
   type CreateOptions,
@@ -32,6 +32,11 @@ describeNeeding(canRunCluster, CLUSTER_NEEDS, "two processes behind the shipped 
 
   const eachServer = () => cluster.servers.map(({ url }) => new LixraceClient(url).api);
   const statusOf = async (url: string) => (await fetch(url)).status;
+
+  // A process that the last test has frozen may have lost its connections to Redis.
+  beforeEach(async () => {
+    for (const { url } of cluster.servers) await until(async () => (await statusOf(`${url}/readyz`)) === 200, 50);
+  });
 
   async function watchedMatch(kind: string) {
     const match = await WatchedMatch.start(cluster.proxy.url, kind);

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { Refusal } from "../../refusal.js";
@@ -9,14 +9,12 @@ import type { RedisLink } from "./link.js";
 const LOCK_MS = 5000;
 const LOCK_WAIT_MS = 2 * LOCK_MS;
 const LOCK_RETRY_MS = 10;
-/** A shorter list costs no more to read again than to keep. */
-const KEPT_LIST_LENGTH_MIN = 10;
-const KEPT_LISTS_MAX = 64;
+/** A longer list is read by its digests, and then only the listings that have changed. */
+const WHOLE_LIST_LENGTH_MAX = 10;
+const KEPT_LISTINGS_MAX = 1000;
 
-/** The listings are one hash. Each key is a sorted set of room ids, with a version that any change to them renews. */
+/** The listings are one hash, and their digests another. Each key is a set of room ids, sorted by when they got it. */
 const SET_LISTING = `
-  local time = redis.call("TIME")
-  local now = time[1] .. string.format("%06d", time[2])
   local function keysOf(text)
     if not text then return {} end
     local listing = cjson.decode(text)
@@ -24,48 +22,51 @@ const SET_LISTING = `
     for _, key in ipairs(listing.keys) do keys[key] = true end
     return keys
   end
-  local function setListing(roomId, oldKeys, text)
-    if text then redis.call("HSET", "lixrace:rooms", roomId, text) else redis.call("HDEL", "lixrace:rooms", roomId) end
-    local keys = keysOf(text)
+  local function setListing(roomId, oldKeys, text, digest)
+    if text then
+      redis.call("HSET", "lixrace:rooms", roomId, text)
+      redis.call("HSET", "lixrace:digests", roomId, digest)
+    else
+      redis.call("HDEL", "lixrace:rooms", roomId)
+      redis.call("HDEL", "lixrace:digests", roomId)
+    end
+    local keys, time = keysOf(text), redis.call("TIME")
+    local now = time[1] .. string.format("%06d", time[2])
     for key in pairs(keys) do
       if not oldKeys[key] then redis.call("ZADD", "lixrace:rooms:" .. key, now, roomId) end
-      redis.call("HSET", "lixrace:versions", key, now)
     end
     for key in pairs(oldKeys) do
-      if not keys[key] then
-        redis.call("ZREM", "lixrace:rooms:" .. key, roomId)
-        if redis.call("EXISTS", "lixrace:rooms:" .. key) == 0 then redis.call("HDEL", "lixrace:versions", key)
-        else redis.call("HSET", "lixrace:versions", key, now) end
-      end
+      if not keys[key] then redis.call("ZREM", "lixrace:rooms:" .. key, roomId) end
     end
   end`;
 
 const SCRIPTS = {
   // Whoever has a listing is among the processes, so that it is swept if its process dies before the next beat.
   write: `${SET_LISTING}
-    local processId, roomId, text, takesOver = unpack(ARGV)
+    local processId, roomId, text, digest, takesOver = unpack(ARGV)
     local oldKeys = keysOf(redis.call("HGET", "lixrace:rooms", roomId))
     if next(oldKeys) and not oldKeys["process:" .. processId] and takesOver ~= "true" then return end
     if text ~= "" then redis.call("HSETNX", "lixrace:processes", processId, '{"count":0}') end
-    setListing(roomId, oldKeys, text ~= "" and text)`,
+    setListing(roomId, oldKeys, text ~= "" and text, digest)`,
   sweep: `${SET_LISTING}
     local processId, beat = unpack(ARGV)
     if beat ~= "" and redis.call("HGET", "lixrace:processes", processId) ~= beat then return 0 end
     for _, roomId in ipairs(redis.call("ZRANGE", "lixrace:rooms:process:" .. processId, 0, -1)) do
       setListing(roomId, keysOf(redis.call("HGET", "lixrace:rooms", roomId)), false)
     end
+    if beat ~= "" then redis.call("SET", "lixrace:swept:" .. processId, 1, "EX", 3600) end
     return redis.call("HDEL", "lixrace:processes", processId)`,
   find: `
-    local key, limit, knownVersion = unpack(ARGV)
-    local version = redis.call("HGET", "lixrace:versions", key)
-    if version == knownVersion then return false end
-    local roomIds = redis.call("ZRANGE", "lixrace:rooms:" .. key, 0, limit - 1)
-    if #roomIds == 0 then return { "", {} } end
-    return { version, redis.call("HMGET", "lixrace:rooms", unpack(roomIds)) }`,
+    local roomIds = redis.call("ZRANGE", "lixrace:rooms:" .. ARGV[1], 0, ARGV[2] - 1)
+    return #roomIds == 0 and {} or redis.call("HMGET", "lixrace:rooms", unpack(roomIds))`,
+  findDigests: `
+    local roomIds = redis.call("ZRANGE", "lixrace:rooms:" .. ARGV[1], 0, ARGV[2] - 1)
+    if #roomIds == 0 then return {} end
+    return { table.concat(roomIds, " "), table.concat(redis.call("HMGET", "lixrace:digests", unpack(roomIds)), " ") }`,
   beat: `
     local before = redis.call("HGET", "lixrace:processes", ARGV[1])
     redis.call("HSET", "lixrace:processes", ARGV[1], ARGV[2])
-    return { before, redis.call("HGETALL", "lixrace:processes") }`,
+    return { before, redis.call("DEL", "lixrace:swept:" .. ARGV[1]), redis.call("HGETALL", "lixrace:processes") }`,
   unlock: `if redis.call("GET", ARGV[1]) == ARGV[2] then redis.call("DEL", ARGV[1]) end`,
 };
 
@@ -81,7 +82,8 @@ export class RedisDirectory implements Directory {
   private readonly scripts: Record<keyof typeof SCRIPTS, ReturnType<RedisLink["script"]>>;
   /** By room: the latest write, until Redis has confirmed it. */
   private readonly unconfirmed = new Map<string, Write>();
-  private readonly lists = new LRUCache<string, { version: string; listings: Listing[] }>({ max: KEPT_LISTS_MAX });
+  /** By room: the listings of long lists. */
+  private readonly kept = new LRUCache<string, { digest: string; listing: Listing }>({ max: KEPT_LISTINGS_MAX });
   /** Only one of this process's works asks Redis for a lock at a time. */
   private readonly local = new MemoryDirectory();
 
@@ -110,14 +112,8 @@ export class RedisDirectory implements Directory {
 
   async find(key: string, limit: number): Promise<Listing[]> {
     if (limit <= 0) return [];
-    const name = `${limit} ${key}`;
-    const kept = this.lists.get(name);
-    const news = (await this.scripts.find(key, limit, kept?.version ?? "")) as [string, string[]] | null;
-    if (news === null) return [...(kept?.listings ?? [])];
-    const [version, texts] = news;
-    const listings: Listing[] = texts.map((text) => JSON.parse(text));
-    if (listings.length >= KEPT_LIST_LENGTH_MIN) this.lists.set(name, { version, listings: [...listings] });
-    return listings;
+    if (limit > WHOLE_LIST_LENGTH_MAX) return this.findMany(key, limit);
+    return ((await this.scripts.find(key, limit)) as string[]).map((text) => JSON.parse(text));
   }
 
   count(key: string): Promise<number> {
@@ -141,13 +137,13 @@ export class RedisDirectory implements Directory {
     });
   }
 
-  /** Stores this process's beat. Gives the one that it replaced, and the others' by their process ids. */
-  async exchangeBeats(own: string): Promise<{ before: string | null; others: Map<string, string> }> {
-    const [before, fields] = (await this.scripts.beat(this.processId, own)) as [string | null, string[]];
+  /** Stores this process's beat. Gives the one that it replaced, whether it was swept, and the others' by process id. */
+  async exchangeBeats(own: string): Promise<{ before: string | null; wasSwept: boolean; others: Map<string, string> }> {
+    const [before, swept, fields] = (await this.scripts.beat(this.processId, own)) as [string | null, number, string[]];
     const others = new Map<string, string>();
     for (let index = 0; index < fields.length; index += 2) others.set(fields[index], fields[index + 1]);
     others.delete(this.processId);
-    return { before, others };
+    return { before, wasSwept: swept === 1, others };
   }
 
   /** Removes a process with its listings, unless it has had a beat since `lastBeat`. Says whether it did. */
@@ -160,14 +156,32 @@ export class RedisDirectory implements Directory {
     await Promise.all(failed.map(([roomId, write]) => this.write(roomId, write)));
   }
 
+  private async findMany(key: string, limit: number): Promise<Listing[]> {
+    const [roomIds = [], digests] = ((await this.scripts.findDigests(key, limit)) as string[]).map((words) =>
+      words.split(" "),
+    );
+    const changed = roomIds.filter((roomId, index) => this.kept.get(roomId)?.digest !== digests[index]);
+    const texts = changed.length === 0 ? [] : await this.link.run((redis) => redis.hmget("lixrace:rooms", ...changed));
+    for (const [index, text] of texts.entries()) {
+      if (text === null) this.kept.delete(changed[index]);
+      else this.kept.set(changed[index], { digest: digestOf(text), listing: JSON.parse(text) });
+    }
+    // A room may have closed, or lost the key, between the two reads.
+    return roomIds.flatMap((roomId) => this.kept.get(roomId)?.listing ?? []).filter(({ keys }) => keys.includes(key));
+  }
+
   private async write(roomId: string, write: Write): Promise<void> {
     this.unconfirmed.set(roomId, write);
     try {
-      await this.scripts.write(this.processId, roomId, write.text, `${write.takesOver}`);
+      await this.scripts.write(this.processId, roomId, write.text, digestOf(write.text), `${write.takesOver}`);
     } catch (error) {
       write.hasFailed = true;
       throw error;
     }
     if (this.unconfirmed.get(roomId) === write) this.unconfirmed.delete(roomId);
   }
+}
+
+function digestOf(text: string): string {
+  return createHash("sha1").update(text).digest("base64url").slice(0, 8);
 }

@@ -103,12 +103,11 @@ class RedisCluster implements Cluster {
     if (this.hasLeft) return;
     const known = [...this.peers.keys()];
     const beat: Beat = { count: ++beats.sent, takesRooms: own.takesRooms, rooms: own.roomsInUse };
-    const { before, others } = await directory.exchangeBeats(JSON.stringify(beat));
-    // Redis has restarted, or a replica that lagged has taken over, or another process has taken this one for dead.
-    if ((before === null ? 0 : (JSON.parse(before) as Beat).count) < beats.stored) {
-      this.mustListAgain = true;
-      this.beatsOwed = 1 + SETTLING_BEATS;
-    }
+    const { before, wasSwept, others } = await directory.exchangeBeats(JSON.stringify(beat));
+    const isForgotten = (before === null ? 0 : (JSON.parse(before) as Beat).count) < beats.stored;
+    this.mustListAgain ||= isForgotten;
+    // Unless another process has taken this one for dead, Redis has restarted, or a replica that lagged has taken over.
+    if (isForgotten && !wasSwept) this.beatsOwed = 1 + SETTLING_BEATS;
     beats.stored = beat.count;
     await this.follow(others, known);
     await directory.repeatFailedWrites();

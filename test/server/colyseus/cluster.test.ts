@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { Redis } from "ioredis";
 import { pino } from "pino";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import type { RedisDirectory } from "../../../server/colyseus/cluster/directory.js";
 import { joinCluster } from "../../../server/colyseus/cluster/redis.js";
 import { Refusal } from "../../../server/refusal.js";
 import type { OwnHost } from "../../../server/rooms/cluster.js";
@@ -80,21 +81,26 @@ describeNeeding(isInstalled("redis-server"), "redis-server", "processes that sha
     expect(await redis.keys("*")).toEqual([]);
   });
 
-  test("move no more bytes to find a room among 3,000 than among 100", async () => {
+  test("move no more bytes to find rooms among 3,000 than among 300, and of a long list only what has changed", async () => {
     const { directory, id } = await startProcess(NO_BEAT_MS);
     const bytesOut = async () => Number(/total_net_output_bytes:(\d+)/.exec(await redis.info("stats"))?.[1]);
-    const costs = [];
-    for (const count of [100, 3000]) {
-      const rooms = Array.from({ length: count }, (_, room) => listingOf(`r${room}`, id, ["all", `code:${room}`]));
-      await Promise.all(rooms.map((room) => directory.put(room)));
-      await directory.find("all", 200);
+    const bytesOfFinding = async () => {
       const before = await bytesOut();
       expect(idsOf(await directory.find("code:77", 5))).toEqual(["r77"]);
-      expect(await directory.find("all", 200)).toHaveLength(Math.min(count, 200));
-      expect(await directory.count("all")).toBe(count);
-      costs.push((await bytesOut()) - before);
+      expect(await directory.find("all", 200)).toHaveLength(200);
+      return (await bytesOut()) - before;
+    };
+    const put = (room: number, round = 1) => directory.put(listingOf(`r${room}`, id, ["all", `code:${room}`], round));
+    const costs = [];
+    for (const count of [300, 3000]) {
+      await Promise.all(Array.from({ length: count }, (_, room) => put(room)));
+      costs.push(await bytesOfFinding());
+      await put(5, count);
+      costs.push(await bytesOfFinding());
     }
-    expect(costs[1]).toBeLessThan(1.2 * costs[0]);
+    const [first, few, , many] = costs;
+    expect(many).toBeLessThan(1.2 * few);
+    expect(few).toBeLessThan(first / 4);
   });
 
   test("change only their own listings, unless they take a room over", async () => {
@@ -146,6 +152,17 @@ describeNeeding(isInstalled("redis-server"), "redis-server", "processes that sha
     await expect(cluster.hostOf(stalled.id).open({} as never)).rejects.toMatchObject(UNAVAILABLE);
     expect(cluster.pickHost() === own).toBe(true);
     await until(async () => (await directory.count("all")) === 0 && cluster.hosts().length === 1);
+  });
+
+  test("list their rooms again after being taken for dead, and refuse nobody meanwhile", async () => {
+    const faults: unknown[] = [];
+    const { cluster, directory, list, id, own } = await startProcess(QUICK_BEAT_MS);
+    const { listAgain } = own;
+    own.listAgain = () => listAgain().then(() => void faults.push(cluster.fault));
+    await list("room");
+    await until(async () => (directory as RedisDirectory).sweep(id, (await redis.hget("lixrace:processes", id))!));
+    await until(() => faults.length > 0);
+    expect([faults, await directory.count("all")]).toEqual([[undefined], 1]);
   });
 
   test("run works of one name one at a time", async () => {
