@@ -5,7 +5,7 @@ import type { Match } from "./match.js";
 export interface AutoplayOptions {
   readonly level?: BotLevel;
   readonly seed?: number;
-  /** The map's stored routes, from `Api.routes`. Without them the bot improvises. */
+  /** The map's stored routes, from `Api.routes`. The bot tries their moves first. */
   readonly routes?: string;
   /** How often it looks at the course. */
   readonly everyMs?: number;

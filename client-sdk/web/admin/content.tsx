@@ -89,7 +89,10 @@ export function Uploads(): JSX.Element {
             <Action
               label="Remove"
               done="The upload is removed."
-              warning={["Remove this upload?", "Nobody can play or upload it again. Its records go, and its matches become private."]}
+              warning={[
+                "Remove this upload?",
+                "Nobody can play or upload it again. Its records go, and its matches become private.",
+              ]}
               call={(admin) => admin.removeUpload(map.hash)}
             />
           </Entry>
