@@ -1,3 +1,4 @@
+import compression from "compression";
 import { type Request, type Response, Router } from "express";
 import { z } from "zod";
 import type { MatchSummary } from "../../shared/protocol/http.js";
@@ -59,7 +60,8 @@ export function historyRoutes({ settings, store: { history, players }, library }
     response.json(await history.page({ ...query, own }));
   });
 
-  router.get("/api/matches/:id", (request, response) =>
+  // Inputs compress well, and zlib has threads of its own, so this thread has far less to write.
+  router.get("/api/matches/:id", compression(), (request: Request<{ id: string }>, response) =>
     sendMatch(request, response, async (json) => {
       response.type("json");
       return json;
