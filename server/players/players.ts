@@ -103,9 +103,13 @@ export class Players {
     let account: Account | undefined;
     if (link !== undefined) account = await this.requests.call("redeemLink", digestOf(link));
     else if (recoveryKey !== undefined) account = await this.requests.call("findByRecoveryKey", digestOf(recoveryKey));
-    else account = await this.requests.call("addPlayer", randomBytes(ID_BYTES).toString("hex"));
+    else return this.newGuest();
     if (!account) throw new Refusal("identity/unknown-link");
     return this.identityOf(account);
+  }
+
+  async newGuest(): Promise<NamedIdentity> {
+    return this.identityOf(await this.requests.call("addPlayer", randomBytes(ID_BYTES).toString("hex")));
   }
 
   async ownProfile({ id, nameFixed, hasRecoveryKey }: Account): Promise<OwnProfile> {

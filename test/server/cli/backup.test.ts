@@ -137,7 +137,7 @@ describeNeeding(hasPostgres, "Postgres", "between SQLite and Postgres", () => {
     const store = await first.open({ onResult: () => new Promise(() => {}) });
     const map = sampleMap(AWKWARD_TEXT, "\u2028", { "empty.png": Uint8Array.of(), "rock.png": Uint8Array.of(0, 255) });
     const [upload, removed] = [sampleMap("upload/a"), sampleMap("upload/b")];
-    const { id } = await store.players.signIn(undefined, {});
+    const { id } = await store.players.newGuest();
     const [long, failed] = [begin(store).log, begin(store).log];
     for (let tick = 1; tick <= 1200; tick++) long.append(input(tick));
     failed.setAside(AWKWARD_TEXT);

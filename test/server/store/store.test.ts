@@ -25,7 +25,7 @@ describeOnBoth("the store", (newSite) => {
   test("processes that start at once share one schema and one secret", async (context) => {
     const site = await newSite(context);
     const [first, second = first] = await Promise.all(site.databaseUrl ? [site.open(), site.open()] : [site.open()]);
-    const guest = await first.players.signIn(undefined, {});
+    const guest = await first.players.newGuest();
     const other = { token: await (await Tokens.signingWith("x".repeat(16))).sign({ id: "other", generation: 0 }) };
     expect(await second.players.identify({ token: guest.token })).toMatchObject({ id: guest.id });
     const [, claims, signature] = guest.token.split(".");
