@@ -6,7 +6,7 @@ import { type Lineup, NO_HANDICAP } from "../../shared/race/index.js";
 import { parse } from "../parse.js";
 import type { Visitor } from "../players/players.js";
 import { Refusal } from "../refusal.js";
-import type { Account } from "../store/sql/accounts.js";
+import type { StoredPlayer } from "../store/sql/accounts.js";
 import { callerOf } from "./callers.js";
 import type { HistoryParts } from "./history.js";
 import { badQuery, key, limit, parseQuery } from "./query.js";
@@ -48,7 +48,7 @@ export function playerRoutes({ settings, store, library }: HistoryParts): Router
     return { request, token, address: network };
   }
 
-  const asker = (request: Request): Promise<Account> => players.identify(visitorOf(request));
+  const asker = (request: Request): Promise<StoredPlayer> => players.identify(visitorOf(request));
 
   router.get("/api/players/:id", async (request, response) => {
     response.json(known(await profiles.find(request.params.id)));

@@ -9,8 +9,8 @@ import { NAME } from "../../shared/protocol/requests.js";
 import { tagOf } from "../../shared/protocol/tag.js";
 import { Refusal } from "../refusal.js";
 import { isKey } from "../store/keys.js";
-import type { Requests } from "../store/requests.js";
-import type { Account, Claim } from "../store/sql/accounts.js";
+import type { QueryQueue } from "../store/query-queue.js";
+import type { Credentials, StoredPlayer } from "../store/sql/accounts.js";
 import type { Tokens } from "./tokens.js";
 
 const ID_BYTES = 12;
@@ -45,7 +45,7 @@ export interface Visitor {
 
 export interface Admitted {
   /** With the name that is in force. Absent without an identity. */
-  readonly player?: Account;
+  readonly player?: StoredPlayer;
   /** In milliseconds since 1970. */
   readonly mutedUntil?: number;
 }
@@ -53,7 +53,7 @@ export interface Admitted {
 /** Who people are: their tokens, or the site's login in place of those, and their ways from one device to another. */
 export class Players {
   constructor(
-    private readonly requests: Requests,
+    private readonly queries: QueryQueue,
     private readonly tokens: Tokens,
     private readonly logger: Logger,
     private readonly authenticate?: Authenticate,
@@ -68,12 +68,12 @@ export class Players {
   }
 
   /** The player who asks, banned or not. Refuses whoever is none. */
-  async identify(visitor: Visitor): Promise<Account> {
+  async identify(visitor: Visitor): Promise<StoredPlayer> {
     return required((await this.check(visitor)).player);
   }
 
   /** For a route that strangers may use too. */
-  async recognize(visitor: Visitor): Promise<Account | undefined> {
+  async recognize(visitor: Visitor): Promise<StoredPlayer | undefined> {
     try {
       return await this.identify(visitor);
     } catch (error) {
@@ -83,12 +83,12 @@ export class Players {
   }
 
   /** The player who asks, in order to store something. Refuses the banned too. */
-  async admitPlayer(visitor: Visitor): Promise<Account> {
+  async admitPlayer(visitor: Visitor): Promise<StoredPlayer> {
     return required((await this.admit(visitor)).player);
   }
 
   /** Stored matches keep the name under which they were played. */
-  async rename(visitor: Visitor, name: string): Promise<Account> {
+  async rename(visitor: Visitor, name: string): Promise<StoredPlayer> {
     const player = await this.admitPlayer({ ...visitor, name });
     if (player.name === name) return player;
     const giver = player.nameFixed ? "An operator" : "The login of this site";
@@ -100,58 +100,58 @@ export class Players {
   /** A token of the site's user, of the player that a link code or recovery key stands for, or of a new player. */
   async signIn(request: Request, { link, recoveryKey }: SignIn): Promise<NamedIdentity> {
     if (this.authenticate) return this.identityOf(await this.identify({ request }));
-    let account: Account | undefined;
-    if (link !== undefined) account = await this.requests.call("redeemLink", digestOf(link));
-    else if (recoveryKey !== undefined) account = await this.requests.call("findByRecoveryKey", digestOf(recoveryKey));
+    let account: StoredPlayer | undefined;
+    if (link !== undefined) account = await this.queries.call("redeemLink", digestOf(link));
+    else if (recoveryKey !== undefined) account = await this.queries.call("findByRecoveryKey", digestOf(recoveryKey));
     else return this.newGuest();
     if (!account) throw new Refusal("identity/unknown-link");
     return this.identityOf(account);
   }
 
   async newGuest(): Promise<NamedIdentity> {
-    return this.identityOf(await this.requests.call("addPlayer", randomBytes(ID_BYTES).toString("hex")));
+    return this.identityOf(await this.queries.call("addPlayer", randomBytes(ID_BYTES).toString("hex")));
   }
 
-  async ownProfile({ id, nameFixed, hasRecoveryKey }: Account): Promise<OwnProfile> {
-    const profile = await this.requests.call("findProfile", id);
+  async ownProfile({ id, nameFixed, hasRecoveryKey }: StoredPlayer): Promise<OwnProfile> {
+    const profile = await this.queries.call("findProfile", id);
     if (!profile) throw signedOut();
     const login = this.authenticate !== undefined;
     return { ...profile, hasRecoveryKey, nameFixed: nameFixed || login, login };
   }
 
-  async newLink({ id }: Account): Promise<LinkCode> {
+  async newLink({ id }: StoredPlayer): Promise<LinkCode> {
     const code = randomCode(LINK_LENGTH);
-    return { code, expiresAt: await this.requests.call("addLink", id, digestOf(code), LINK_MS) };
+    return { code, expiresAt: await this.queries.call("addLink", id, digestOf(code), LINK_MS) };
   }
 
-  async newRecoveryKey({ id }: Account): Promise<string> {
+  async newRecoveryKey({ id }: StoredPlayer): Promise<string> {
     const key = randomRecoveryKey();
-    await this.requests.call("setRecoveryKey", id, digestOf(key));
+    await this.queries.call("setRecoveryKey", id, digestOf(key));
     return key;
   }
 
   /** The old recovery key goes too, since any of the other devices may have made it. */
-  async signOutOthers(account: Account): Promise<RenewedIdentity> {
+  async signOutOthers(account: StoredPlayer): Promise<RenewedIdentity> {
     const recoveryKey = account.hasRecoveryKey ? randomRecoveryKey() : undefined;
-    const renewed = await this.requests.call("signOut", account, recoveryKey && digestOf(recoveryKey));
+    const renewed = await this.queries.call("signOut", account, recoveryKey && digestOf(recoveryKey));
     if (!renewed) throw signedOut();
     return { ...(await this.identityOf(renewed)), recoveryKey };
   }
 
-  delete({ id }: Account): Promise<void> {
-    return this.requests.call("deletePlayer", id);
+  delete({ id }: StoredPlayer): Promise<void> {
+    return this.queries.call("deletePlayer", id);
   }
 
   private async check(visitor: Visitor): Promise<Admitted & { bannedUntil?: number; banReason?: string }> {
-    const claim = await this.claimOf(visitor);
-    if (!claim && visitor.address === undefined) return {};
-    const checked = await this.requests.call("checkVisitor", claim, visitor.address);
-    if (claim && !checked.player) throw signedOut();
+    const credentials = await this.credentialsOf(visitor);
+    if (!credentials && visitor.address === undefined) return {};
+    const checked = await this.queries.call("checkVisitor", credentials, visitor.address);
+    if (credentials && !checked.player) throw signedOut();
     return checked;
   }
 
   /** With a login, tokens count for nothing: one would outlast the site's own session. */
-  private async claimOf({ request, token, name }: Visitor): Promise<Claim | undefined> {
+  private async credentialsOf({ request, token, name }: Visitor): Promise<Credentials | undefined> {
     if (this.authenticate) return this.askLogin(this.authenticate, request);
     if (token === undefined) return undefined;
     const claims = await this.tokens.read(token);
@@ -159,7 +159,7 @@ export class Players {
     return { ...claims, name: name || undefined };
   }
 
-  private async askLogin(authenticate: Authenticate, request: Request): Promise<Claim> {
+  private async askLogin(authenticate: Authenticate, request: Request): Promise<Credentials> {
     const answer = (async () => authenticate(request))().catch((err) => {
       this.logger.debug({ err }, "authenticate refused a request");
     });
@@ -171,12 +171,12 @@ export class Players {
     return login.data;
   }
 
-  private async identityOf({ id, name, generation }: Account): Promise<NamedIdentity> {
+  private async identityOf({ id, name, generation }: StoredPlayer): Promise<NamedIdentity> {
     return { id, token: await this.tokens.sign({ id, generation }), name, tag: tagOf(id) };
   }
 }
 
-function required(player: Account | undefined): Account {
+function required(player: StoredPlayer | undefined): StoredPlayer {
   if (!player) throw new Refusal("identity/needed", "Send a player's token as Authorization: Bearer TOKEN.");
   return player;
 }

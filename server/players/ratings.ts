@@ -1,20 +1,20 @@
-import { rating as newSkill, rate } from "openskill";
+import { rating as newStrength, rate } from "openskill";
 import type { Color, Standing } from "../../shared/race/index.js";
 
-/** What openskill believes of a player: the likeliest strength, and how unsure that is. */
-export interface Skill {
+/** What openskill believes of a player: the likeliest value, and how unsure that is. */
+export interface Strength {
   readonly mu: number;
   readonly sigma: number;
 }
 
-export const FIRST_SKILL: Skill = newSkill();
+export const FIRST_STRENGTH: Strength = newStrength();
 const FIRST_RATING = 1500;
 const POINTS_PER_MU = 40;
 const PROVISIONAL_MATCHES = 10;
 
 /** The number that players see. It leaves sigma out, which would let a rating rise with a loss. */
-export function ratingOf({ mu }: Pick<Skill, "mu">): number {
-  return Math.round(FIRST_RATING + (mu - FIRST_SKILL.mu) * POINTS_PER_MU);
+export function ratingOf({ mu }: Pick<Strength, "mu">): number {
+  return Math.round(FIRST_RATING + (mu - FIRST_STRENGTH.mu) * POINTS_PER_MU);
 }
 
 export function isProvisional(ratedMatches: number): boolean {
@@ -41,19 +41,29 @@ export function hasWon(player: Finisher, all: readonly Finisher[], standings: re
 }
 
 /**
- * Each player's skill after a match. A color has the same runners however many play it, so it is as strong as its
+ * Each player's strength after a match. A color has the same runners however many play it, so it is as strong as its
  * players' mean, not their sum: each player is rated alone against the means of the other colors.
  */
-export function skillsAfter(players: readonly (Finisher & Skill)[], standings: readonly Standing[]): Skill[] {
+export function strengthsAfter(players: readonly (Finisher & Strength)[], standings: readonly Standing[]): Strength[] {
   const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
   const colors = [...new Set(players.map(({ color }) => color))].map((color) => {
     const team = players.filter((player) => player.color === color);
-    const skill = { mu: mean(team.map(({ mu }) => mu)), sigma: Math.sqrt(mean(team.map(({ sigma }) => sigma ** 2))) };
-    return { color, skill, place: Math.min(...team.map((player) => placeOf(player, standings))) };
+    const strength = {
+      mu: mean(team.map(({ mu }) => mu)),
+      sigma: Math.sqrt(mean(team.map(({ sigma }) => sigma ** 2))),
+    };
+    return { color, team, strength, place: Math.min(...team.map((player) => placeOf(player, standings))) };
   });
+  const rated = (sides: readonly { strength: Strength; place: number }[]): Strength[] =>
+    rate(
+      sides.map(({ strength }) => [strength]),
+      { rank: sides.map(({ place }) => place) },
+    ).flat();
+  const ofColors = rated(colors);
   return players.map((player) => {
-    const rivals = colors.filter(({ color }) => color !== player.color);
-    const teams = [[{ mu: player.mu, sigma: player.sigma }], ...rivals.map(({ skill }) => [skill])];
-    return rate(teams, { rank: [placeOf(player, standings), ...rivals.map(({ place }) => place)] })[0][0];
+    const own = colors.findIndex(({ color }) => color === player.color);
+    if (colors[own].team.length === 1) return ofColors[own];
+    const alone = { strength: { mu: player.mu, sigma: player.sigma }, place: placeOf(player, standings) };
+    return rated(colors.with(own, { ...colors[own], ...alone }))[own];
   });
 }

@@ -1,7 +1,7 @@
 import { type Kysely, sql } from "kysely";
 import { type BackupHead, type Batch, openBackupFile, type Row, writeBackupFile } from "./backup-file.js";
 import { failureOf, StoreError } from "./failure.js";
-import type { Session, Tables } from "./sql/database.js";
+import type { Scope, Tables } from "./sql/database.js";
 import { releaseAll } from "./sql/leases.js";
 import { checkVersion, migrateTo, SCHEMA_VERSION, tableNames } from "./sql/migrations.js";
 import type { Driver } from "./sql/open.js";
@@ -44,7 +44,7 @@ export interface CopyOptions {
 }
 
 /** A backup has the tables and columns of its own schema, which may be an older one. */
-function anyTables({ db }: Session): Kysely<Record<string, Row>> {
+function anyTables({ db }: Scope): Kysely<Record<string, Row>> {
   return db as unknown as Kysely<Record<string, Row>>;
 }
 
@@ -76,14 +76,14 @@ export function backUp(driver: Driver, file: string, { onProgress, signal }: Cop
   return explained(copy, `Cannot save ${driver.name} to ${file}`);
 }
 
-async function countRows(session: Session, table: string): Promise<number> {
-  const all = anyTables(session).selectFrom(table);
+async function countRows(scope: Scope, table: string): Promise<number> {
+  const all = anyTables(scope).selectFrom(table);
   return (await all.select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow()).count;
 }
 
-async function* readTable(session: Session, table: string, key: readonly string[]): AsyncGenerator<Row[]> {
+async function* readTable(scope: Scope, table: string, key: readonly string[]): AsyncGenerator<Row[]> {
   const columns = sql.join(key.map((column) => sql.id(column)));
-  const first = anyTables(session)
+  const first = anyTables(scope)
     .selectFrom(table)
     .selectAll()
     .orderBy(columns)
@@ -137,7 +137,7 @@ export async function restore(driver: Driver, file: string, options: CopyOptions
 }
 
 /** A server that was started and never visited has left only its tables and settings, so that counts as empty. */
-async function clearUnused(transaction: Session, name: string): Promise<void> {
+async function clearUnused(transaction: Scope, name: string): Promise<void> {
   const ours = ["schema_version", ...Object.keys(KEYS)];
   const present = await tableNames(transaction);
   for (const table of present) {

@@ -8,7 +8,7 @@ import { Refusal } from "../refusal.js";
 import { type OnResult, ResultDelivery } from "./delivery.js";
 import { failureOf, StoreError } from "./failure.js";
 import { BatchedJournal } from "./journal.js";
-import { type Methods, Requests } from "./requests.js";
+import { type Methods, QueryQueue } from "./query-queue.js";
 import { type PracticeResult, resultOfPractice } from "./result.js";
 import { keepSweeping, type Retention } from "./retention.js";
 import type { DatabasePlace } from "./sql/open.js";
@@ -87,8 +87,8 @@ export class Store {
   private readonly batches: BatchedJournal;
   private readonly delivery: ResultDelivery | undefined;
   /** What rooms wait for has a queue of its own, so that no flood of readers holds it up. */
-  private readonly forRooms: Requests;
-  private readonly forReaders: Requests;
+  private readonly forRooms: QueryQueue;
+  private readonly forReaders: QueryQueue;
   private readonly logger: Logger;
   private readonly sweeping = new AbortController();
   private closing: Promise<void> | undefined;
@@ -112,8 +112,8 @@ export class Store {
     options: StoreOptions,
   ) {
     const { logger, authenticate, onResult, onJournalDelay } = options;
-    const forRooms = new Requests(thread, logger);
-    const forReaders = new Requests(thread, logger);
+    const forRooms = new QueryQueue(thread, logger);
+    const forReaders = new QueryQueue(thread, logger);
     this.logger = logger;
     this.forRooms = forRooms;
     this.forReaders = forReaders;

@@ -3,10 +3,10 @@ import { type Selectable, sql } from "kysely";
 import { friendlyNames } from "../../players/names.js";
 import { isKey } from "../keys.js";
 import { readRow } from "./damage.js";
-import { fromNow, inTransaction, isoTime, type Session, type Tables } from "./database.js";
+import { fromNow, inTransaction, isoTime, type Scope, type Tables } from "./database.js";
 import { eraseStoredNames } from "./summaries.js";
 
-export interface Account {
+export interface StoredPlayer {
   readonly id: string;
   readonly name: string;
   readonly generation: number;
@@ -16,7 +16,7 @@ export interface Account {
 }
 
 /** Whom a visitor has proved to be, and the name that they ask for. */
-export interface Claim {
+export interface Credentials {
   readonly id: string;
   /** Their token's. Absent for a user of the site's login. */
   readonly generation?: number;
@@ -24,8 +24,8 @@ export interface Claim {
 }
 
 export interface CheckedVisitor {
-  /** Absent if there was no claim, or its token is void. */
-  readonly player?: Account;
+  /** Absent if there were no credentials, or their token is void. */
+  readonly player?: StoredPlayer;
   readonly bannedUntil?: number;
   readonly banReason?: string;
   readonly mutedUntil?: number;
@@ -34,18 +34,18 @@ export interface CheckedVisitor {
 const COLUMNS = ["id", "name", "name_fixed", "deleted", "generation", "recovery_digest"] as const;
 type Row = Pick<Selectable<Tables["players"]>, (typeof COLUMNS)[number]>;
 
-function accountOf({ id, name, generation, name_fixed, recovery_digest }: Row): Account {
+function accountOf({ id, name, generation, name_fixed, recovery_digest }: Row): StoredPlayer {
   return { id, name, generation, nameFixed: name_fixed === 1, hasRecoveryKey: recovery_digest !== null };
 }
 
 /** The player and the bans, in one query. It writes only for a new name, or a player who has no row yet. */
 export async function checkVisitor(
-  session: Session,
-  claim: Claim | undefined,
+  scope: Scope,
+  credentials: Credentials | undefined,
   address: string | undefined,
 ): Promise<CheckedVisitor> {
-  const { db, dialect } = session;
-  const id = claim?.id ?? null;
+  const { db, dialect } = scope;
+  const id = credentials?.id ?? null;
   type Found = (Row | { id: null }) & { number: number; kind: string | null; expires_at: number; reason: string };
   const { rows } = await sql<Found>`
     select ${sql.raw(COLUMNS.join())}, number, kind, expires_at, reason
@@ -56,9 +56,10 @@ export async function checkVisitor(
   const [ban, mute] = ["ban", "mute"].map((kind) => rows.find((row) => row.kind === kind));
   const [row] = rows;
   // Whoever is banned gets no new name on the leaderboard.
-  const wish = claim && ban && row.id !== null && !row.deleted ? { ...claim, name: undefined } : claim;
+  const wish =
+    credentials && ban && row.id !== null && !row.deleted ? { ...credentials, name: undefined } : credentials;
   return {
-    player: wish && (await honor(session, wish, row.id === null ? undefined : row)),
+    player: wish && (await honor(scope, wish, row.id === null ? undefined : row)),
     bannedUntil: ban?.expires_at,
     banReason: ban && (readRow("bans", ban.number, () => JSON.parse(ban.reason)) ?? ""),
     mutedUntil: mute?.expires_at,
@@ -66,15 +67,15 @@ export async function checkVisitor(
 }
 
 async function honor(
-  session: Session,
-  { id, generation, name }: Claim,
+  scope: Scope,
+  { id, generation, name }: Credentials,
   row: Row | undefined,
-): Promise<Account | undefined> {
+): Promise<StoredPlayer | undefined> {
   if (generation !== undefined && generation !== (row?.generation ?? 0)) return undefined;
   // A token of version 0.1.0 and a new user of the login have no row. A user who deleted theirs begins anew.
-  if (!row || row.deleted) return addPlayer(session, id, name);
+  if (!row || row.deleted) return addPlayer(scope, id, name);
   if (name === undefined || name === row.name || row.name_fixed) return accountOf(row);
-  await session.db
+  await scope.db
     .updateTable("players")
     .set({ name })
     .where("id", "=", id)
@@ -85,7 +86,7 @@ async function honor(
 }
 
 /** Without a name, the player gets a friendly one that nobody has. */
-export async function addPlayer({ db }: Session, id: string, name?: string): Promise<Account> {
+export async function addPlayer({ db }: Scope, id: string, name?: string): Promise<StoredPlayer> {
   if (name === undefined) {
     const names = friendlyNames();
     const taken = await db.selectFrom("players").select("name").distinct().where("name", "in", names).execute();
@@ -101,36 +102,40 @@ export async function addPlayer({ db }: Session, id: string, name?: string): Pro
 }
 
 /** Says when it expires. */
-export async function addLink(session: Session, playerId: string, digest: string, goodMs: number): Promise<string> {
-  const { expires_at } = await session.db
+export async function addLink(scope: Scope, playerId: string, digest: string, goodMs: number): Promise<string> {
+  const { expires_at } = await scope.db
     .insertInto("link_codes")
-    .values({ digest, player_id: playerId, expires_at: fromNow(session, goodMs) })
+    .values({ digest, player_id: playerId, expires_at: fromNow(scope, goodMs) })
     .returning("expires_at")
     .executeTakeFirstOrThrow();
   return isoTime(expires_at);
 }
 
-export function redeemLink(session: Session, digest: string): Promise<Account | undefined> {
-  return inTransaction(session, async (transaction) => {
+export function redeemLink(scope: Scope, digest: string): Promise<StoredPlayer | undefined> {
+  return inTransaction(scope, async (transaction) => {
     const link = await transaction.db
       .deleteFrom("link_codes")
       .where("digest", "=", digest)
-      .where("expires_at", ">", session.dialect.now)
+      .where("expires_at", ">", scope.dialect.now)
       .returning("player_id")
       .executeTakeFirst();
     return link && findAccount(transaction, "id", link.player_id);
   });
 }
 
-export async function setRecoveryKey({ db }: Session, id: string, digest: string): Promise<void> {
+export async function setRecoveryKey({ db }: Scope, id: string, digest: string): Promise<void> {
   await db.updateTable("players").set({ recovery_digest: digest }).where("id", "=", id).execute();
 }
 
-export function findByRecoveryKey(session: Session, digest: string): Promise<Account | undefined> {
-  return findAccount(session, "recovery_digest", digest);
+export function findByRecoveryKey(scope: Scope, digest: string): Promise<StoredPlayer | undefined> {
+  return findAccount(scope, "recovery_digest", digest);
 }
 
-async function findAccount({ db }: Session, by: "id" | "recovery_digest", value: string): Promise<Account | undefined> {
+async function findAccount(
+  { db }: Scope,
+  by: "id" | "recovery_digest",
+  value: string,
+): Promise<StoredPlayer | undefined> {
   const row = await db
     .selectFrom("players")
     .select(COLUMNS)
@@ -142,11 +147,11 @@ async function findAccount({ db }: Session, by: "id" | "recovery_digest", value:
 
 /** Voids every token and link code, and replaces the recovery key. Undefined if another device did so first. */
 export function signOut(
-  session: Session,
-  { id, generation }: Account,
+  scope: Scope,
+  { id, generation }: StoredPlayer,
   recoveryDigest?: string,
-): Promise<Account | undefined> {
-  return inTransaction(session, async ({ db }) => {
+): Promise<StoredPlayer | undefined> {
+  return inTransaction(scope, async ({ db }) => {
     await db.deleteFrom("link_codes").where("player_id", "=", id).execute();
     const row = await db
       .updateTable("players")
@@ -160,14 +165,9 @@ export function signOut(
 }
 
 /** In every match, record and replay too. While the name is `fixed`, the player cannot change it. */
-export async function renamePlayer(
-  session: Session,
-  id: string,
-  name: string,
-  fixed: boolean = true,
-): Promise<boolean> {
+export async function renamePlayer(scope: Scope, id: string, name: string, fixed: boolean = true): Promise<boolean> {
   if (!isKey(id)) return false;
-  return inTransaction(session, async (transaction) => {
+  return inTransaction(scope, async (transaction) => {
     const { db } = transaction;
     const { numUpdatedRows } = await db
       .updateTable("players")
@@ -187,8 +187,8 @@ export async function renamePlayer(
 }
 
 /** The player's matches, records and uploads stay, with no name and no id. */
-export function deletePlayer(session: Session, id: string): Promise<void> {
-  return inTransaction(session, async (transaction) => {
+export function deletePlayer(scope: Scope, id: string): Promise<void> {
+  return inTransaction(scope, async (transaction) => {
     const { db } = transaction;
     const unrated = { matches: 0, wins: 0, rated_matches: 0, mu: null, sigma: null, listed_rating: null };
     await db

@@ -132,23 +132,23 @@ export interface Dialect {
 }
 
 /** A database, or a transaction in one. */
-export interface Session {
+export interface Scope {
   readonly db: Kysely<Tables>;
   readonly dialect: Dialect;
 }
 
-export interface Database extends Session {
+export interface Database extends Scope {
   /** Throws if the disk is known to be full, which small writes into space that is already taken would not show. */
   checkSpace(): void;
   close(): Promise<void>;
 }
 
-export function inTransaction<T>({ db, dialect }: Session, work: (transaction: Session) => Promise<T>): Promise<T> {
+export function inTransaction<T>({ db, dialect }: Scope, work: (transaction: Scope) => Promise<T>): Promise<T> {
   return db.transaction().execute((transaction) => work({ db: transaction, dialect }));
 }
 
 /** A time by the database's clock. `ms` may be negative. */
-export function fromNow({ dialect }: Session, ms: number): RawBuilder<number> {
+export function fromNow({ dialect }: Scope, ms: number): RawBuilder<number> {
   return sql`${dialect.now} + cast(${Math.round(ms)} as bigint)`;
 }
 

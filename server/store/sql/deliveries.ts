@@ -1,7 +1,7 @@
 // The results that `onResult` has yet to hear of. A row is added in the transaction that stores its match.
 import { sql } from "kysely";
 import type { StoredMatch } from "../../../shared/protocol/http.js";
-import { fromNow, inTransaction, type Session } from "./database.js";
+import { fromNow, inTransaction, type Scope } from "./database.js";
 import { MATCH_COLUMNS, readMatches, withCode } from "./summaries.js";
 
 export interface Delivery {
@@ -12,14 +12,14 @@ export interface Delivery {
 
 /** Holds on to those that are `held` already, and takes up to `limit` more that are due. */
 export function takeDeliveries(
-  session: Session,
+  scope: Scope,
   held: readonly number[],
   limit: number,
   holdMs: number,
 ): Promise<Delivery[]> {
-  return inTransaction(session, async (transaction) => {
+  return inTransaction(scope, async (transaction) => {
     const { db, dialect } = transaction;
-    const holding = db.updateTable("deliveries").set({ due_at: fromNow(session, holdMs) });
+    const holding = db.updateTable("deliveries").set({ due_at: fromNow(scope, holdMs) });
     if (held.length > 0) await holding.where("match_number", "in", held).execute();
     const due = await db
       .selectFrom("deliveries")
@@ -49,12 +49,12 @@ export function takeDeliveries(
 }
 
 /** Without `retryMs`, it has been delivered. */
-export async function settleDelivery(session: Session, number: number, retryMs: number | undefined): Promise<void> {
-  const { db } = session;
+export async function settleDelivery(scope: Scope, number: number, retryMs: number | undefined): Promise<void> {
+  const { db } = scope;
   if (retryMs === undefined) {
     await db.deleteFrom("deliveries").where("match_number", "=", number).execute();
   } else {
-    const again = { due_at: fromNow(session, retryMs), failures: sql<number>`failures + 1` };
+    const again = { due_at: fromNow(scope, retryMs), failures: sql<number>`failures + 1` };
     await db.updateTable("deliveries").set(again).where("match_number", "=", number).execute();
   }
 }

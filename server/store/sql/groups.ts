@@ -1,25 +1,25 @@
 // A group's `state` is JSON that the store never reads. Its room's id is the fence: only that room can write it.
 import { isKey } from "../keys.js";
-import { fromNow, HOUR_MS, type Session } from "./database.js";
+import { fromNow, HOUR_MS, type Scope } from "./database.js";
 
 /** False if the code is taken. For `keepHours` the group is kept even if nobody uses it. */
 export async function createGroup(
-  session: Session,
+  scope: Scope,
   code: string,
   roomId: string,
   state: string,
   keepHours: number = 0,
 ): Promise<boolean> {
-  const { db, dialect } = session;
+  const { db, dialect } = scope;
   const { numInsertedOrUpdatedRows } = await db
     .insertInto("player_groups")
-    .values({ code, room_id: roomId, used_at: dialect.now, kept_until: fromNow(session, keepHours * HOUR_MS), state })
+    .values({ code, room_id: roomId, used_at: dialect.now, kept_until: fromNow(scope, keepHours * HOUR_MS), state })
     .onConflict((conflict) => conflict.doNothing())
     .executeTakeFirstOrThrow();
   return Boolean(numInsertedOrUpdatedRows);
 }
 
-export async function findGroup({ db }: Session, code: string): Promise<{ roomId: string; state: string } | undefined> {
+export async function findGroup({ db }: Scope, code: string): Promise<{ roomId: string; state: string } | undefined> {
   if (!isKey(code)) return undefined;
   return db
     .selectFrom("player_groups")
@@ -29,13 +29,13 @@ export async function findGroup({ db }: Session, code: string): Promise<{ roomId
 }
 
 /** False unless the room is still the group's. */
-export function saveGroup(session: Session, code: string, roomId: string, state: string): Promise<boolean> {
-  return moveGroup(session, code, roomId, roomId, state);
+export function saveGroup(scope: Scope, code: string, roomId: string, state: string): Promise<boolean> {
+  return moveGroup(scope, code, roomId, roomId, state);
 }
 
 /** False unless `fromRoomId` is still the group's room. */
 export async function moveGroup(
-  { db, dialect }: Session,
+  { db, dialect }: Scope,
   code: string,
   fromRoomId: string,
   toRoomId: string,
@@ -50,6 +50,6 @@ export async function moveGroup(
   return numUpdatedRows > 0;
 }
 
-export async function removeGroup({ db }: Session, code: string): Promise<void> {
+export async function removeGroup({ db }: Scope, code: string): Promise<void> {
   if (isKey(code)) await db.deleteFrom("player_groups").where("code", "=", code).execute();
 }

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { MatchPage, MatchSummary, StoredMatch } from "../../../shared/protocol/http.js";
 import { isKey } from "../keys.js";
-import type { Session } from "./database.js";
+import type { Scope } from "./database.js";
 import { MATCH_COLUMNS, readMatch, readMatches, readRecording, renamed, withCode, withInputs } from "./summaries.js";
 
 const MATCHES_OF_GROUP_MAX = 100;
@@ -16,10 +16,10 @@ export interface PageQuery {
 }
 
 export async function listMatches(
-  session: Session,
+  scope: Scope,
   { limit, before = Number.MAX_SAFE_INTEGER, player, own }: PageQuery,
 ): Promise<MatchPage> {
-  const { db } = session;
+  const { db } = scope;
   let query = db.selectFrom("matches").select(MATCH_COLUMNS);
   if (player === undefined) {
     query = query.where("visibility", "=", "listed").where("number", "<", before);
@@ -41,29 +41,29 @@ export async function listMatches(
     .orderBy("number", "desc")
     .limit(limit + 1)
     .execute();
-  const matches = (await readMatches(session, rows.slice(0, limit))).map(({ summary }) => summary);
+  const matches = (await readMatches(scope, rows.slice(0, limit))).map(({ summary }) => summary);
   return rows.length > limit ? { matches, next: String(rows[limit - 1].number) } : { matches };
 }
 
 /** Newest first, the private ones too. */
-export async function listMatchesOfGroup(session: Session, code: string): Promise<StoredMatch[]> {
+export async function listMatchesOfGroup(scope: Scope, code: string): Promise<StoredMatch[]> {
   if (!isKey(code)) return [];
-  const rows = await session.db
+  const rows = await scope.db
     .selectFrom("matches")
     .select(MATCH_COLUMNS)
     .where("group_code", "=", code)
     .orderBy("number", "desc")
     .limit(MATCHES_OF_GROUP_MAX)
     .execute();
-  return (await readMatches(session, rows)).map(withCode);
+  return (await readMatches(scope, rows)).map(withCode);
 }
 
-export async function findSummary(session: Session, matchId: string): Promise<MatchSummary | undefined> {
-  return (await readMatch(session, matchId))?.summary;
+export async function findSummary(scope: Scope, matchId: string): Promise<MatchSummary | undefined> {
+  return (await readMatch(scope, matchId))?.summary;
 }
 
 /** About the size of `findMatchJson`'s answer, found without reading it. */
-export async function countInputBytes({ db }: Session, matchId: string): Promise<number | undefined> {
+export async function countInputBytes({ db }: Scope, matchId: string): Promise<number | undefined> {
   if (!isKey(matchId)) return undefined;
   const row = await db
     .selectFrom("matches")
@@ -75,9 +75,9 @@ export async function countInputBytes({ db }: Session, matchId: string): Promise
 }
 
 /** A `MatchDetails` as UTF-8. */
-export async function findMatchJson(session: Session, matchId: string): Promise<Uint8Array | undefined> {
-  const match = await readMatch(session, matchId);
-  const recording = match && (await readRecording(session, match));
+export async function findMatchJson(scope: Scope, matchId: string): Promise<Uint8Array | undefined> {
+  const match = await readMatch(scope, matchId);
+  const recording = match && (await readRecording(scope, match));
   if (!recording) return undefined;
   const lineup = renamed(recording.lineup, (seat) => match.summary.players[seat]?.name ?? "");
   return new TextEncoder().encode(withInputs({ ...match.summary, lineup }, recording.inputsJson));

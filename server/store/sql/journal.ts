@@ -3,7 +3,7 @@ import { byOrderOfPlay } from "../../../shared/race/index.js";
 import type { MatchHeader } from "../../match/header.js";
 import { failureOf } from "../failure.js";
 import { FIRST_EPOCH, type MatchWrite, type WriteAnswer } from "../writes.js";
-import { type Database, inTransaction, type Session } from "./database.js";
+import { type Database, inTransaction, type Scope } from "./database.js";
 import { readInputs, release, removeJournal, renew, setAside } from "./leases.js";
 import { hasMap } from "./maps.js";
 import { finishingEpoch, lockPlayers, storeResult } from "./results.js";
@@ -22,29 +22,29 @@ export async function writeBatch(database: Database, batch: string, heartbeat: b
 }
 
 /** Halves a batch that fails until the bad write is alone, so that it stops no other match. */
-async function writeOrSplit(session: Session, writes: readonly MatchWrite[]): Promise<WriteAnswer[]> {
+async function writeOrSplit(scope: Scope, writes: readonly MatchWrite[]): Promise<WriteAnswer[]> {
   try {
-    return await writeTogether(session, writes);
+    return await writeTogether(scope, writes);
   } catch (error) {
     const failure = failureOf(error);
     if (failure.kind === "down") throw error;
     if (writes.length === 1) {
       // Its owner is alive, so the match should stay its own. If this fails too, the answer already says why.
-      await inTransaction(session, (transaction) => renew(transaction, writes)).catch(() => {});
+      await inTransaction(scope, (transaction) => renew(transaction, writes)).catch(() => {});
       return [failure];
     }
     const half = writes.length >> 1;
-    const firstHalf = await writeOrSplit(session, writes.slice(0, half));
-    return [...firstHalf, ...(await writeOrSplit(session, writes.slice(half)))];
+    const firstHalf = await writeOrSplit(scope, writes.slice(0, half));
+    return [...firstHalf, ...(await writeOrSplit(scope, writes.slice(half)))];
   }
 }
 
-async function writeTogether(session: Session, writes: readonly MatchWrite[]): Promise<WriteAnswer[]> {
+async function writeTogether(scope: Scope, writes: readonly MatchWrite[]): Promise<WriteAnswer[]> {
   // Most batches hold only inputs, and are one statement. If it skips any, the long way finds out why.
   const onlyInputs = writes.every(({ tick }) => tick === undefined);
-  if (onlyInputs && (await appendInputs(session, writes))) return writes.map(() => "written");
+  if (onlyInputs && (await appendInputs(scope, writes))) return writes.map(() => "written");
 
-  return inTransaction(session, async (transaction) => {
+  return inTransaction(scope, async (transaction) => {
     const withoutMap = new Set<string>();
     for (const { header } of writes) {
       if (!header) continue;
@@ -66,7 +66,7 @@ async function writeTogether(session: Session, writes: readonly MatchWrite[]): P
   });
 }
 
-async function begin(transaction: Session, header: MatchHeader): Promise<void> {
+async function begin(transaction: Scope, header: MatchHeader): Promise<void> {
   const { db, dialect } = transaction;
   const { matchId, roomId, map } = header;
   const { numInsertedOrUpdatedRows } = await db
@@ -85,7 +85,7 @@ async function begin(transaction: Session, header: MatchHeader): Promise<void> {
 }
 
 /** Skips inputs that are there already, and those whose epoch has passed. True if it skipped none. */
-async function appendInputs({ db, dialect }: Session, writes: readonly MatchWrite[]): Promise<boolean> {
+async function appendInputs({ db, dialect }: Scope, writes: readonly MatchWrite[]): Promise<boolean> {
   const entries = writes.flatMap(
     ({ matchId, epoch, inputs }) =>
       inputs?.list.map((input, index) => [matchId, epoch, inputs.first + index, JSON.stringify(input)]) ?? [],
@@ -101,7 +101,7 @@ async function appendInputs({ db, dialect }: Session, writes: readonly MatchWrit
   return Number(numAffectedRows) === entries.length;
 }
 
-async function end(transaction: Session, { matchId, epoch, end }: MatchWrite): Promise<WriteAnswer> {
+async function end(transaction: Scope, { matchId, epoch, end }: MatchWrite): Promise<WriteAnswer> {
   if (end?.type === "release") await release(transaction, matchId);
   if (end?.type === "set-aside") await setAside(transaction, matchId, end.reason);
   if (end?.type === "discard") await removeJournal(transaction, matchId);
@@ -116,7 +116,7 @@ async function end(transaction: Session, { matchId, epoch, end }: MatchWrite): P
 }
 
 /** The lease is also gone if this very write was committed before, and its answer never came. */
-async function answerWithoutLease(transaction: Session, { matchId, epoch }: MatchWrite): Promise<WriteAnswer> {
+async function answerWithoutLease(transaction: Scope, { matchId, epoch }: MatchWrite): Promise<WriteAnswer> {
   if ((await finishingEpoch(transaction, matchId)) !== epoch) return "lost";
   const ratings = (await readMatch(transaction, matchId))?.summary.ratings;
   return ratings ? { ratings } : "written";

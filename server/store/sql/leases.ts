@@ -4,7 +4,7 @@ import type { JournaledInput } from "../../match/journal.js";
 import { isKey } from "../keys.js";
 import { type ClaimedMatch, LEASE_MS, type MatchWrite } from "../writes.js";
 import { readRow } from "./damage.js";
-import { inTransaction, type Session } from "./database.js";
+import { inTransaction, type Scope } from "./database.js";
 
 /** The `expires_at` of a match whose owner gave it up, or is known to be dead. */
 const RELEASED = 0;
@@ -19,7 +19,7 @@ export interface Orphan {
  * The fence. Renews the leases whose epochs still hold, and names them. Their rows stay locked until the
  * transaction ends, so nothing that it goes on to write for them can land after a claim.
  */
-export async function renew({ db, dialect }: Session, writes: readonly MatchWrite[]): Promise<Set<string>> {
+export async function renew({ db, dialect }: Scope, writes: readonly MatchWrite[]): Promise<Set<string>> {
   const entries = JSON.stringify(writes.map(({ matchId, epoch, tick, failures }) => [matchId, epoch, tick, failures]));
   const { rows } = await sql<{ match_id: string }>`
     update leases
@@ -33,7 +33,7 @@ export async function renew({ db, dialect }: Session, writes: readonly MatchWrit
 }
 
 /** The new epoch keeps a write that was delayed on its way from taking the lease back. */
-export async function release({ db }: Session, matchId: string): Promise<void> {
+export async function release({ db }: Scope, matchId: string): Promise<void> {
   await db
     .updateTable("leases")
     .set({ expires_at: RELEASED, epoch: sql`epoch + 1` })
@@ -41,11 +41,11 @@ export async function release({ db }: Session, matchId: string): Promise<void> {
     .execute();
 }
 
-export async function releaseAll({ db }: Session): Promise<void> {
+export async function releaseAll({ db }: Scope): Promise<void> {
   await db.updateTable("leases").set({ expires_at: RELEASED }).execute();
 }
 
-export async function findOrphans({ db, dialect }: Session): Promise<Orphan[]> {
+export async function findOrphans({ db, dialect }: Scope): Promise<Orphan[]> {
   const rows = await db
     .selectFrom("leases")
     .select(["match_id", "expires_at"])
@@ -56,7 +56,7 @@ export async function findOrphans({ db, dialect }: Session): Promise<Orphan[]> {
 }
 
 /** Keeps the match's header and inputs, for an operator. Without its lease it is never claimed again. */
-export async function setAside({ db, dialect }: Session, matchId: string, reason: string): Promise<void> {
+export async function setAside({ db, dialect }: Scope, matchId: string, reason: string): Promise<void> {
   const { tick } = await db
     .deleteFrom("leases")
     .where("match_id", "=", matchId)
@@ -69,15 +69,15 @@ export async function setAside({ db, dialect }: Session, matchId: string, reason
     .execute();
 }
 
-export async function removeJournal({ db }: Session, matchId: string): Promise<void> {
+export async function removeJournal({ db }: Scope, matchId: string): Promise<void> {
   for (const table of ["journal_inputs", "journal_headers", "leases"] as const) {
     await db.deleteFrom(table).where("match_id", "=", matchId).execute();
   }
 }
 
 /** Takes those of the matches that are still orphans. One whose header cannot be read is set aside. */
-export function claim(session: Session, matchIds: readonly string[]): Promise<ClaimedMatch[]> {
-  return inTransaction(session, async (transaction) => {
+export function claim(scope: Scope, matchIds: readonly string[]): Promise<ClaimedMatch[]> {
+  return inTransaction(scope, async (transaction) => {
     const { db, dialect } = transaction;
     const { rows } = await sql<{ match_id: string; epoch: number; tick: number; failures: number }>`
       update leases set epoch = epoch + 1, expires_at = ${dialect.now} + ${sql.lit(LEASE_MS)}
@@ -110,7 +110,7 @@ function headerOf(matchId: string, json: string): MatchHeader | undefined {
 
 /** Up to `count` inputs in the order in which they were appended, less any that are damaged. */
 export async function readInputs(
-  { db }: Session,
+  { db }: Scope,
   matchId: string,
   first: number,
   count: number,
@@ -132,7 +132,7 @@ function inputOf(json: string): JournaledInput | undefined {
   return isWhole && typeof input.action.type === "string" ? input : undefined;
 }
 
-export async function hasUnfinishedRoom({ db }: Session, roomId: string): Promise<boolean> {
+export async function hasUnfinishedRoom({ db }: Scope, roomId: string): Promise<boolean> {
   if (!isKey(roomId)) return false;
   const row = await db.selectFrom("leases").select("epoch").where("room_id", "=", roomId).limit(1).executeTakeFirst();
   return row !== undefined;

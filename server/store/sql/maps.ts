@@ -5,7 +5,7 @@ import type { MapSource } from "../../maps/format.js";
 import { digest } from "../../maps/hash.js";
 import { isKey } from "../keys.js";
 import { readRow } from "./damage.js";
-import { DAY_MS, fromNow, inTransaction, type Session, type Tables } from "./database.js";
+import { DAY_MS, fromNow, inTransaction, type Scope, type Tables } from "./database.js";
 
 const TILES_PER_STATEMENT = 100;
 
@@ -14,13 +14,13 @@ export function digestOfMapId(id: string): string {
   return digest(JSON.stringify(id));
 }
 
-export async function hasMap({ db }: Session, hash: string): Promise<boolean> {
+export async function hasMap({ db }: Scope, hash: string): Promise<boolean> {
   if (!isKey(hash)) return false;
   return (await db.selectFrom("maps").select("hash").where("hash", "=", hash).executeTakeFirst()) !== undefined;
 }
 
 /** Whether the map is kept. If so, it is safe from retention for a while, as a lobby may be waiting on it. */
-export async function wantMap({ db, dialect }: Session, hash: string): Promise<boolean> {
+export async function wantMap({ db, dialect }: Scope, hash: string): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable("maps")
     .set({ wanted_at: dialect.now })
@@ -29,20 +29,20 @@ export async function wantMap({ db, dialect }: Session, hash: string): Promise<b
   return numUpdatedRows > 0;
 }
 
-export function keepMap(session: Session, ref: MapRef, source: MapSource): Promise<void> {
-  return withMapsLocked(session, (transaction) => insertMap(transaction, ref, source));
+export function keepMap(scope: Scope, ref: MapRef, source: MapSource): Promise<void> {
+  return withMapsLocked(scope, (transaction) => insertMap(transaction, ref, source));
 }
 
 /** Maps share tiles and the uploads' total, so they are added and removed by one process at a time. */
-export function withMapsLocked<T>(session: Session, work: (transaction: Session) => Promise<T>): Promise<T> {
-  return inTransaction(session, async (transaction) => {
+export function withMapsLocked<T>(scope: Scope, work: (transaction: Scope) => Promise<T>): Promise<T> {
+  return inTransaction(scope, async (transaction) => {
     await transaction.dialect.lock(transaction.db, "maps");
     return work(transaction);
   });
 }
 
 /** Removes maps with the tiles that only they use. Call it with the maps locked. */
-export async function removeMaps({ db }: Session, hashes: readonly string[]): Promise<void> {
+export async function removeMaps({ db }: Scope, hashes: readonly string[]): Promise<void> {
   if (hashes.length === 0) return;
   await db.deleteFrom("maps").where("hash", "in", hashes).execute();
   await db
@@ -52,17 +52,17 @@ export async function removeMaps({ db }: Session, hashes: readonly string[]): Pr
 }
 
 /** The maps that no match refers to, and that no lobby or opened replay can still be waiting on. */
-export function unusedMaps(session: Session): SelectQueryBuilder<Tables, "maps", { hash: string }> {
-  return session.db
+export function unusedMaps(scope: Scope): SelectQueryBuilder<Tables, "maps", { hash: string }> {
+  return scope.db
     .selectFrom("maps")
     .select("hash")
-    .where("wanted_at", "<", fromNow(session, -DAY_MS))
+    .where("wanted_at", "<", fromNow(scope, -DAY_MS))
     .where(sql<boolean>`not exists (select 1 from matches where map_hash = maps.hash)`)
     .where(sql<boolean>`not exists (select 1 from journal_headers where map_hash = maps.hash)`)
-    .modifyEnd(session.dialect.skippingLocked);
+    .modifyEnd(scope.dialect.skippingLocked);
 }
 
-export async function insertMap(transaction: Session, ref: MapRef, { kind, file, tiles }: MapSource): Promise<void> {
+export async function insertMap(transaction: Scope, ref: MapRef, { kind, file, tiles }: MapSource): Promise<void> {
   if (await hasMap(transaction, ref.hash)) return;
   const { db, dialect } = transaction;
   await db
@@ -87,7 +87,7 @@ export async function insertMap(transaction: Session, ref: MapRef, { kind, file,
   }
 }
 
-export async function findMap({ db }: Session, hash: string): Promise<{ ref: MapRef; source: MapSource } | undefined> {
+export async function findMap({ db }: Scope, hash: string): Promise<{ ref: MapRef; source: MapSource } | undefined> {
   if (!isKey(hash)) return undefined;
   // One statement, so that a map that is added or removed meanwhile is seen whole or not at all.
   const [map, ...rows] = await db

@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from "kysely";
 import { StoreError } from "../failure.js";
 import { readRow } from "./damage.js";
-import { type Dialect, inTransaction, type Session } from "./database.js";
+import { type Dialect, inTransaction, type Scope } from "./database.js";
 
-type Migration = (dialect: Dialect) => (RawBuilder<unknown> | ((transaction: Session) => Promise<void>))[];
+type Migration = (dialect: Dialect) => (RawBuilder<unknown> | ((transaction: Scope) => Promise<void>))[];
 
 const createTables: Migration = ({ bytesType, serialKeyType, clustered }) => [
   sql`create table schema_version (version integer not null)`,
@@ -107,7 +107,7 @@ const addPlayersAndGroups: Migration = ({ serialKeyType, clustered }) => [
 ];
 
 /** Each under the name of their latest record. */
-async function addRecordHolders({ db }: Session): Promise<void> {
+async function addRecordHolders({ db }: Scope): Promise<void> {
   const { rows } = await sql<{ player_id: string; count: number; id: string; summary: string }>`
     select player_id, count, id, summary
     from (select player_id, count(*) as count, max(match_number) as latest from solved group by player_id) as holders
@@ -123,14 +123,14 @@ const MIGRATIONS: readonly Migration[] = [createTables, addPlayersAndGroups];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
 
-export async function tableNames({ db, dialect }: Session): Promise<string[]> {
+export async function tableNames({ db, dialect }: Scope): Promise<string[]> {
   return (await dialect.tableNames.execute(db)).rows.map(({ name }) => name);
 }
 
 /** Reads the schema's version, 0 in an empty database, and refuses one that this program does not know. */
-export async function checkVersion(session: Session): Promise<number> {
-  if (!(await tableNames(session)).includes("schema_version")) return 0;
-  const { version } = await session.db.selectFrom("schema_version").select("version").executeTakeFirstOrThrow();
+export async function checkVersion(scope: Scope): Promise<number> {
+  if (!(await tableNames(scope)).includes("schema_version")) return 0;
+  const { version } = await scope.db.selectFrom("schema_version").select("version").executeTakeFirstOrThrow();
   if (version > SCHEMA_VERSION) {
     throw new StoreError(
       `The database is from a newer lixrace: its schema is version ${version}, and this one knows up to ` +
@@ -141,15 +141,15 @@ export async function checkVersion(session: Session): Promise<number> {
 }
 
 /** All or nothing, and one process at a time. Kysely's own migrator promises neither on SQLite. */
-export async function migrate(session: Session): Promise<void> {
-  if ((await checkVersion(session)) === SCHEMA_VERSION) return;
-  await inTransaction(session, async (transaction) => {
+export async function migrate(scope: Scope): Promise<void> {
+  if ((await checkVersion(scope)) === SCHEMA_VERSION) return;
+  await inTransaction(scope, async (transaction) => {
     await transaction.dialect.lock(transaction.db, "schema");
     await migrateTo(transaction, SCHEMA_VERSION);
   });
 }
 
-export async function migrateTo(transaction: Session, version: number): Promise<void> {
+export async function migrateTo(transaction: Scope, version: number): Promise<void> {
   const { db, dialect } = transaction;
   for (const migration of MIGRATIONS.slice(await checkVersion(transaction), version)) {
     for (const step of migration(dialect)) await (typeof step === "function" ? step(transaction) : step.execute(db));

@@ -11,7 +11,7 @@ import type {
 import { hasWon } from "../../players/ratings.js";
 import { isKey } from "../keys.js";
 import { readRow } from "./damage.js";
-import { fromNow, inTransaction, isoTime, type Session, type Tables } from "./database.js";
+import { fromNow, inTransaction, isoTime, type Scope, type Tables } from "./database.js";
 import { readMatch } from "./summaries.js";
 
 const LISTED_MAX = 1000;
@@ -41,15 +41,15 @@ function banOf(row: Selectable<Tables["bans"]> & { name?: string | null }): Ban 
 }
 
 /** In force for every join from now on, in all processes. */
-export async function addBan(session: Session, { kind, player, address, minutes, reason }: NewBan): Promise<Ban> {
-  const row = await session.db
+export async function addBan(scope: Scope, { kind, player, address, minutes, reason }: NewBan): Promise<Ban> {
+  const row = await scope.db
     .insertInto("bans")
     .values({
       kind,
       player_id: player ?? null,
       address: address ?? null,
-      created_at: session.dialect.now,
-      expires_at: fromNow(session, minutes * 60_000),
+      created_at: scope.dialect.now,
+      expires_at: fromNow(scope, minutes * 60_000),
       reason: JSON.stringify(reason),
     })
     .returningAll()
@@ -58,7 +58,7 @@ export async function addBan(session: Session, { kind, player, address, minutes,
 }
 
 /** Those in force, newest first. */
-export async function listBans({ db, dialect }: Session): Promise<Ban[]> {
+export async function listBans({ db, dialect }: Scope): Promise<Ban[]> {
   const rows = await db
     .selectFrom("bans")
     .leftJoin("players", "id", "player_id")
@@ -71,23 +71,19 @@ export async function listBans({ db, dialect }: Session): Promise<Ban[]> {
   return rows.map(banOf);
 }
 
-export async function liftBan({ db }: Session, id: string): Promise<Ban | undefined> {
+export async function liftBan({ db }: Scope, id: string): Promise<Ban | undefined> {
   const row = await db.deleteFrom("bans").where("number", "=", numberOf(id)).returningAll().executeTakeFirst();
   return row && banOf(row);
 }
 
-async function addEntry({ db, dialect }: Session, table: "reports" | "audit", entry: object): Promise<void> {
+async function addEntry({ db, dialect }: Scope, table: "reports" | "audit", entry: object): Promise<void> {
   await db
     .insertInto(table)
     .values({ created_at: dialect.now, entry: JSON.stringify(entry) })
     .execute();
 }
 
-async function listEntries<T>(
-  { db }: Session,
-  table: "reports" | "audit",
-  { limit, before }: EntryQuery,
-): Promise<T[]> {
+async function listEntries<T>({ db }: Scope, table: "reports" | "audit", { limit, before }: EntryQuery): Promise<T[]> {
   const rows = await db
     .selectFrom(table)
     .selectAll()
@@ -101,39 +97,39 @@ async function listEntries<T>(
   );
 }
 
-export function addReport(session: Session, report: NewReport): Promise<void> {
-  return addEntry(session, "reports", report);
+export function addReport(scope: Scope, report: NewReport): Promise<void> {
+  return addEntry(scope, "reports", report);
 }
 
 /** Newest first. */
-export function listReports(session: Session, query: EntryQuery): Promise<Report[]> {
-  return listEntries(session, "reports", query);
+export function listReports(scope: Scope, query: EntryQuery): Promise<Report[]> {
+  return listEntries(scope, "reports", query);
 }
 
-export async function dismissReport({ db }: Session, id: string): Promise<boolean> {
+export async function dismissReport({ db }: Scope, id: string): Promise<boolean> {
   return (await db.deleteFrom("reports").where("number", "=", numberOf(id)).executeTakeFirst()).numDeletedRows > 0;
 }
 
-export function addAuditEntry(session: Session, entry: NewAuditEntry): Promise<void> {
-  return addEntry(session, "audit", entry);
+export function addAuditEntry(scope: Scope, entry: NewAuditEntry): Promise<void> {
+  return addEntry(scope, "audit", entry);
 }
 
 /** Newest first. */
-export function listAudit(session: Session, query: EntryQuery): Promise<AuditEntry[]> {
-  return listEntries(session, "audit", query);
+export function listAudit(scope: Scope, query: EntryQuery): Promise<AuditEntry[]> {
+  return listEntries(scope, "audit", query);
 }
 
 /** The match stays. */
-export async function removeRecord({ db }: Session, matchId: string): Promise<boolean> {
+export async function removeRecord({ db }: Scope, matchId: string): Promise<boolean> {
   if (!isKey(matchId)) return false;
   const match = db.selectFrom("matches").select("number").where("id", "=", matchId);
   return (await db.deleteFrom("records").where("match_number", "in", match).executeTakeFirst()).numDeletedRows > 0;
 }
 
 /** With its replay and its record, and out of its players' counts. Ratings stay, as later matches rest on them. */
-export async function removeMatch(session: Session, matchId: string): Promise<boolean> {
+export async function removeMatch(scope: Scope, matchId: string): Promise<boolean> {
   if (!isKey(matchId)) return false;
-  return inTransaction(session, async (transaction) => {
+  return inTransaction(scope, async (transaction) => {
     const { db } = transaction;
     const summary = (await readMatch(transaction, matchId))?.summary;
     await removeRecord(transaction, matchId);
@@ -153,7 +149,7 @@ export async function removeMatch(session: Session, matchId: string): Promise<bo
 }
 
 /** Newest first. */
-export async function listSetAside({ db }: Session): Promise<SetAsideMatch[]> {
+export async function listSetAside({ db }: Scope): Promise<SetAsideMatch[]> {
   const rows = await db.selectFrom("set_aside").selectAll().orderBy("set_aside_at", "desc").limit(LISTED_MAX).execute();
   return rows.map(({ match_id, tick, reason, set_aside_at }) => ({
     matchId: match_id,
@@ -164,7 +160,7 @@ export async function listSetAside({ db }: Session): Promise<SetAsideMatch[]> {
 }
 
 /** `{tick, header, inputs}` as UTF-8 JSON. A row that is no JSON comes as the text that it is. */
-export async function findSetAsideJson({ db }: Session, matchId: string): Promise<Uint8Array | undefined> {
+export async function findSetAsideJson({ db }: Scope, matchId: string): Promise<Uint8Array | undefined> {
   if (!isKey(matchId)) return undefined;
   const match = await db
     .selectFrom("set_aside")

@@ -1,4 +1,4 @@
-import type { Database, Session } from "./database.js";
+import type { Database, Scope } from "./database.js";
 
 export interface DatabasePlace {
   readonly dataDir: string;
@@ -13,9 +13,9 @@ export interface Driver {
   /** Migrated, and with time limits on its queries. */
   openForServer(): Promise<Database>;
   /** `work` sees the database as it was at one moment, and holds no server up. Nothing is made or migrated. */
-  readSnapshot<T>(work: (snapshot: Session) => Promise<T>): Promise<T>;
+  readSnapshot<T>(work: (snapshot: Scope) => Promise<T>): Promise<T>;
   /** `work` is one transaction, in a database that no server is using. Nothing is migrated. */
-  writeAlone<T>(work: (transaction: Session) => Promise<T>): Promise<T>;
+  writeAlone<T>(work: (transaction: Scope) => Promise<T>): Promise<T>;
 }
 
 /** Each driver takes time to load, so only the one in use is. */

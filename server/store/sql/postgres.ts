@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, sql } from "kysely";
 import pg from "pg";
 import { failureOf, StoreError } from "../failure.js";
-import { type Database, type Dialect, inTransaction, type Session, type Tables } from "./database.js";
+import { type Database, type Dialect, inTransaction, type Scope, type Tables } from "./database.js";
 import { migrate } from "./migrations.js";
 import type { Driver } from "./open.js";
 import { type PostgresUrl, parsePostgresUrl } from "./postgres-url.js";
@@ -53,9 +53,9 @@ export class Postgres implements Driver {
   }
 
   openForServer(): Promise<Database> {
-    return this.patiently(async (session, url) => {
-      await this.checkEncoding(session);
-      await migrate(session).catch((error) => {
+    return this.patiently(async (scope, url) => {
+      await this.checkEncoding(scope);
+      await migrate(scope).catch((error) => {
         throw error instanceof StoreError ? error : this.unusable(failureOf(error).detail);
       });
       const db = connect(url, OF_SERVER);
@@ -63,16 +63,16 @@ export class Postgres implements Driver {
     });
   }
 
-  readSnapshot<T>(work: (snapshot: Session) => Promise<T>): Promise<T> {
+  readSnapshot<T>(work: (snapshot: Scope) => Promise<T>): Promise<T> {
     return this.patiently(({ db }) => {
       const snapshot = db.transaction().setIsolationLevel("repeatable read").setAccessMode("read only");
       return snapshot.execute((transaction) => work({ db: transaction, dialect }));
     });
   }
 
-  writeAlone<T>(work: (transaction: Session) => Promise<T>): Promise<T> {
-    return this.patiently((session) =>
-      inTransaction(session, async (transaction) => {
+  writeAlone<T>(work: (transaction: Scope) => Promise<T>): Promise<T> {
+    return this.patiently((scope) =>
+      inTransaction(scope, async (transaction) => {
         await this.checkEncoding(transaction);
         await dialect.lock(transaction.db, "schema");
         const { rows } = await sql`
@@ -84,8 +84,8 @@ export class Postgres implements Driver {
     );
   }
 
-  /** Hands `work` the first way of connecting that the database takes, and a session without time limits. */
-  private async patiently<T>(work: (session: Session, url: string) => Promise<T>): Promise<T> {
+  /** Hands `work` the first way of connecting that the database takes, and a connection without time limits. */
+  private async patiently<T>(work: (scope: Scope, url: string) => Promise<T>): Promise<T> {
     const causes = new Set<string>();
     for (const url of this.url.attempts) {
       const db = connect(url, PATIENT);
@@ -100,7 +100,7 @@ export class Postgres implements Driver {
     throw this.unusable([...causes].reverse().join("; "));
   }
 
-  private async checkEncoding({ db }: Session): Promise<void> {
+  private async checkEncoding({ db }: Scope): Promise<void> {
     const [{ server_encoding }] = (await sql<{ server_encoding: string }>`show server_encoding`.execute(db)).rows;
     if (server_encoding === "UTF8") return;
     throw this.unusable(

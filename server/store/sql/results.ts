@@ -2,17 +2,24 @@ import type { Selectable } from "kysely";
 import type { MatchSummary } from "../../../shared/protocol/http.js";
 import type { RatingChange } from "../../../shared/protocol/messages.js";
 import { isHandicapped } from "../../../shared/race/index.js";
-import { FIRST_SKILL, type Finisher, hasWon, isProvisional, ratingOf, skillsAfter } from "../../players/ratings.js";
+import {
+  FIRST_STRENGTH,
+  type Finisher,
+  hasWon,
+  isProvisional,
+  ratingOf,
+  strengthsAfter,
+} from "../../players/ratings.js";
 import type { NewResult } from "../result.js";
 import { FIRST_EPOCH } from "../writes.js";
-import { inTransaction, type Session, type Tables } from "./database.js";
+import { inTransaction, type Scope, type Tables } from "./database.js";
 import { digestOfMapId } from "./maps.js";
 import { readMatch, renamed, type StoredSummary, withInputs } from "./summaries.js";
 
 type PlayerRow = Selectable<Tables["players"]>;
 
 /** A seat with an identity that still stands. */
-interface Entrant extends Finisher {
+interface SeatedPlayer extends Finisher {
   readonly seat: number;
   readonly id: string;
   readonly name: string;
@@ -20,12 +27,12 @@ interface Entrant extends Finisher {
 }
 
 /** The epoch of the owner that stored a match's result, if one has. */
-export async function finishingEpoch({ db }: Session, matchId: string): Promise<number | undefined> {
+export async function finishingEpoch({ db }: Scope, matchId: string): Promise<number | undefined> {
   return (await db.selectFrom("matches").select("epoch").where("id", "=", matchId).executeTakeFirst())?.epoch;
 }
 
 /** Reads the players of these results, and keeps others from changing them until the transaction ends. */
-export async function lockPlayers({ db, dialect }: Session, results: readonly NewResult[]): Promise<PlayerRow[]> {
+export async function lockPlayers({ db, dialect }: Scope, results: readonly NewResult[]): Promise<PlayerRow[]> {
   const names = new Map<string, string>();
   for (const { seats, lineup } of results) {
     for (const [seat, { playerId }] of seats.entries()) if (playerId) names.set(playerId, lineup.players[seat].name);
@@ -51,7 +58,7 @@ export async function lockPlayers({ db, dialect }: Session, results: readonly Ne
 
 /** Stores a match with all that follows from it, which is why a rating changes exactly once. Gives the ratings. */
 export async function storeResult(
-  transaction: Session,
+  transaction: Scope,
   result: NewResult,
   epoch: number,
   inputsJson: string,
@@ -117,8 +124,8 @@ export async function storeResult(
   return ratings.length > 0 ? ratings : undefined;
 }
 
-export function storePractice(session: Session, result: NewResult, inputsJson: string): Promise<MatchSummary> {
-  return inTransaction(session, async (transaction) => {
+export function storePractice(scope: Scope, result: NewResult, inputsJson: string): Promise<MatchSummary> {
+  return inTransaction(scope, async (transaction) => {
     await storeResult(transaction, result, FIRST_EPOCH, inputsJson);
     const stored = await readMatch(transaction, result.matchId);
     if (!stored) throw new TypeError("a practice run cannot be read back");
@@ -127,7 +134,7 @@ export function storePractice(session: Session, result: NewResult, inputsJson: s
 }
 
 /** A player may have been renamed by an operator, or deleted, while the match ran. */
-function entrantsOf({ seats, lineup }: NewResult, rows: readonly PlayerRow[]): Entrant[] {
+function entrantsOf({ seats, lineup }: NewResult, rows: readonly PlayerRow[]): SeatedPlayer[] {
   return seats.flatMap(({ playerId: id, forfeited }, seat) => {
     const row = rows.find((row) => row.id === id);
     const { name, color } = lineup.players[seat];
@@ -136,14 +143,14 @@ function entrantsOf({ seats, lineup }: NewResult, rows: readonly PlayerRow[]): E
 }
 
 /** One identity may hold several seats, and counts once. */
-function isFirstSeat(entrant: Entrant, all: readonly Entrant[]): boolean {
+function isFirstSeat(entrant: SeatedPlayer, all: readonly SeatedPlayer[]): boolean {
   return all.find(({ id }) => id === entrant.id) === entrant;
 }
 
 async function updatePlayers(
-  { db }: Session,
+  { db }: Scope,
   result: NewResult,
-  entrants: readonly Entrant[],
+  entrants: readonly SeatedPlayer[],
 ): Promise<RatingChange[]> {
   const { seats, lineup, standings, visibility } = result;
   const people = entrants.filter((entrant) => isFirstSeat(entrant, entrants));
@@ -152,11 +159,11 @@ async function updatePlayers(
     .filter(({ id, color }) => entrants.every((other) => other.id !== id || other.color === color))
     .map((entrant) => ({
       ...entrant,
-      mu: entrant.row.mu ?? FIRST_SKILL.mu,
-      sigma: entrant.row.sigma ?? FIRST_SKILL.sigma,
+      mu: entrant.row.mu ?? FIRST_STRENGTH.mu,
+      sigma: entrant.row.sigma ?? FIRST_STRENGTH.sigma,
     }));
   const counts = result.rated && new Set(contenders.map(({ color }) => color)).size > 1;
-  const skills = counts ? skillsAfter(contenders, standings) : [];
+  const strengths = counts ? strengthsAfter(contenders, standings) : [];
   const everyone = lineup.players.map(({ color }, seat) => ({ color, forfeited: seats[seat].forfeited }));
 
   const ratings: RatingChange[] = [];
@@ -164,12 +171,12 @@ async function updatePlayers(
     const { id, row } = entrant;
     const played = { ...row, matches: row.matches + 1, wins: row.wins + Number(hasWon(entrant, everyone, standings)) };
     const index = contenders.findIndex((contender) => contender.id === id);
-    const skill = skills[index];
-    if (!skill) return played;
-    const [before, after, count] = [ratingOf(contenders[index]), ratingOf(skill), row.rated_matches + 1];
+    const strength = strengths[index];
+    if (!strength) return played;
+    const [before, after, count] = [ratingOf(contenders[index]), ratingOf(strength), row.rated_matches + 1];
     ratings.push({ playerId: id, before, after, provisional: isProvisional(count) });
     const listed = visibility === "load-test" ? row.listed_rating : after;
-    return { ...played, rated_matches: count, mu: skill.mu, sigma: skill.sigma, listed_rating: listed };
+    return { ...played, rated_matches: count, mu: strength.mu, sigma: strength.sigma, listed_rating: listed };
   });
   // An insert that always conflicts, as that updates any number of rows in one statement.
   const changed = ["matches", "wins", "rated_matches", "mu", "sigma", "listed_rating"] as const;
@@ -187,7 +194,7 @@ async function updatePlayers(
 
 /** A fair run counts as solved, and a listed one for the records too. An earlier time stands against an equal one. */
 async function offerTime(
-  { db }: Session,
+  { db }: Scope,
   { matchId, map, visibility, practice, seats, lineup }: NewResult,
   playerId: string | undefined,
   time: { ticks: number; match_number: number },

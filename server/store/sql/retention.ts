@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { DAY_MS, fromNow, inTransaction, type Session, type Visibility } from "./database.js";
+import { DAY_MS, fromNow, inTransaction, type Scope, type Visibility } from "./database.js";
 import { removeJournal } from "./leases.js";
 import { removeMaps, unusedMaps, withMapsLocked } from "./maps.js";
 
@@ -15,7 +15,7 @@ const REPORTS_KEPT_MS = 90 * DAY_MS;
  * `next` goes on past those that were spared, and is absent once the matches are too young.
  */
 export async function removeOldMatches(
-  { db, dialect }: Session,
+  { db, dialect }: Scope,
   visibility: Visibility,
   ageMs: number,
   after: number,
@@ -41,12 +41,12 @@ export async function removeOldMatches(
 }
 
 /** Removes one batch, and says how many. A group whose match is unfinished is in use. */
-export async function removeUnusedGroups(session: Session, unusedMs: number): Promise<number> {
-  const { db, dialect } = session;
+export async function removeUnusedGroups(scope: Scope, unusedMs: number): Promise<number> {
+  const { db, dialect } = scope;
   const unused = db
     .selectFrom("player_groups")
     .select("code")
-    .where("used_at", "<", fromNow(session, -unusedMs))
+    .where("used_at", "<", fromNow(scope, -unusedMs))
     .where("kept_until", "<", dialect.now)
     .where(sql<boolean>`not exists (select 1 from leases where room_id = player_groups.room_id)`)
     .limit(GROUPS_PER_BATCH)
@@ -55,8 +55,8 @@ export async function removeUnusedGroups(session: Session, unusedMs: number): Pr
 }
 
 /** Removes one batch of the maps that are no uploads and that nothing needs. Says how many. */
-export function removeUnusedMaps(session: Session): Promise<number> {
-  return withMapsLocked(session, async (transaction) => {
+export function removeUnusedMaps(scope: Scope): Promise<number> {
+  return withMapsLocked(scope, async (transaction) => {
     const unused = await unusedMaps(transaction).where("upload_bytes", "is", null).limit(MAPS_PER_BATCH).execute();
     await removeMaps(
       transaction,
@@ -67,15 +67,15 @@ export function removeUnusedMaps(session: Session): Promise<number> {
 }
 
 /** The few small things that have a time of their own. */
-export function removeExpired(session: Session): Promise<void> {
-  return inTransaction(session, async (transaction) => {
+export function removeExpired(scope: Scope): Promise<void> {
+  return inTransaction(scope, async (transaction) => {
     const { db, dialect } = transaction;
     await db.deleteFrom("link_codes").where("expires_at", "<", dialect.now).execute();
     await db.deleteFrom("bans").where("expires_at", "<", dialect.now).execute();
-    await db.deleteFrom("reports").where("created_at", "<", fromNow(session, -REPORTS_KEPT_MS)).execute();
+    await db.deleteFrom("reports").where("created_at", "<", fromNow(scope, -REPORTS_KEPT_MS)).execute();
     const old = await db
       .deleteFrom("set_aside")
-      .where("set_aside_at", "<", fromNow(session, -SET_ASIDE_KEPT_MS))
+      .where("set_aside_at", "<", fromNow(scope, -SET_ASIDE_KEPT_MS))
       .returning("match_id")
       .execute();
     for (const { match_id } of old) await removeJournal(transaction, match_id);

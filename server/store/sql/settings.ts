@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import type { Session } from "./database.js";
+import type { Scope } from "./database.js";
 
 /** The secret that signs guest identities. The first process to ask makes it, for all. */
-export async function storedSecret({ db }: Session): Promise<string> {
+export async function storedSecret({ db }: Scope): Promise<string> {
   await db
     .insertInto("settings")
     .values({ name: "secret", value: randomBytes(32).toString("base64url") })
@@ -17,7 +17,7 @@ export async function storedSecret({ db }: Session): Promise<string> {
 }
 
 /** A real write, since a database that is locked or read-only still answers a read. */
-export async function probe({ db }: Session): Promise<void> {
+export async function probe({ db }: Scope): Promise<void> {
   const value = new Date().toISOString();
   await db
     .insertInto("settings")

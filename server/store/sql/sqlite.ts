@@ -4,7 +4,7 @@ import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql }
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
 import { DatabaseFailure, errorCode, failureOf, StoreError } from "../failure.js";
-import { type Database, type Dialect, inTransaction, type Session, type Tables } from "./database.js";
+import { type Database, type Dialect, inTransaction, type Scope, type Tables } from "./database.js";
 import { releaseAll } from "./leases.js";
 import { checkVersion, migrate } from "./migrations.js";
 import type { Driver } from "./open.js";
@@ -58,7 +58,7 @@ export class Sqlite implements Driver {
     }
   }
 
-  async readSnapshot<T>(work: (snapshot: Session) => Promise<T>): Promise<T> {
+  async readSnapshot<T>(work: (snapshot: Scope) => Promise<T>): Promise<T> {
     if (!existsSync(this.file)) throw new StoreError(`There is no database ${this.file}. Name its folder with --data.`);
     const { connection, db } = this.connect();
     try {
@@ -70,7 +70,7 @@ export class Sqlite implements Driver {
     }
   }
 
-  async writeAlone<T>(work: (transaction: Session) => Promise<T>): Promise<T> {
+  async writeAlone<T>(work: (transaction: Scope) => Promise<T>): Promise<T> {
     const { database } = this.openAlone();
     try {
       return await inTransaction(database, work);

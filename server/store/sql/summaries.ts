@@ -5,7 +5,7 @@ import { tagOf } from "../../../shared/protocol/tag.js";
 import type { Lineup } from "../../../shared/race/index.js";
 import { isKey } from "../keys.js";
 import { readRow } from "./damage.js";
-import { isoTime, type Session, type Tables } from "./database.js";
+import { isoTime, type Scope, type Tables } from "./database.js";
 
 /** The JSON in `matches.summary`. The rest of a summary is in columns, and in `match_players`. */
 export type StoredSummary = Omit<MatchSummary, "matchId" | "finishedAt" | "ratings" | "private">;
@@ -18,7 +18,7 @@ export type ReadMatch<Row = MatchRow> = Omit<Row, "summary"> & { readonly summar
 
 /** The rows with their summaries read, less those that are damaged. */
 export async function readMatches<Row extends MatchRow>(
-  { db }: Session,
+  { db }: Scope,
   rows: readonly Row[],
 ): Promise<ReadMatch<Row>[]> {
   if (rows.length === 0) return [];
@@ -37,10 +37,10 @@ export async function readMatches<Row extends MatchRow>(
   });
 }
 
-export async function readMatch(session: Session, matchId: string): Promise<ReadMatch | undefined> {
+export async function readMatch(scope: Scope, matchId: string): Promise<ReadMatch | undefined> {
   if (!isKey(matchId)) return undefined;
-  const rows = await session.db.selectFrom("matches").select(MATCH_COLUMNS).where("id", "=", matchId).execute();
-  return (await readMatches(session, rows))[0];
+  const rows = await scope.db.selectFrom("matches").select(MATCH_COLUMNS).where("id", "=", matchId).execute();
+  return (await readMatches(scope, rows))[0];
 }
 
 /** The code opens the group's lobby, so it is for the operator alone. */
@@ -79,7 +79,7 @@ export function withInputs(head: object, inputsJson: string): string {
 }
 
 export async function readRecording(
-  { db }: Session,
+  { db }: Scope,
   { number, id }: Pick<MatchRow, "number" | "id">,
 ): Promise<{ lineup: Lineup; inputsJson: string } | undefined> {
   const row = await db
@@ -104,7 +104,7 @@ export function renamed(lineup: Lineup, nameOf: (seat: number) => string): Lineu
 }
 
 /** Takes a player's name out of the JSON of the matches of schema 1, which are all time trials. */
-export async function eraseStoredNames(transaction: Session, playerId: string): Promise<void> {
+export async function eraseStoredNames(transaction: Scope, playerId: string): Promise<void> {
   const { db } = transaction;
   const rows = await db
     .selectFrom("match_players")

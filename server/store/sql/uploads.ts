@@ -5,7 +5,7 @@ import type { MapSource } from "../../maps/format.js";
 import type { Uploader } from "../../maps/loaded-map.js";
 import { isKey } from "../keys.js";
 import { readRow } from "./damage.js";
-import { isoTime, type Session } from "./database.js";
+import { isoTime, type Scope } from "./database.js";
 import { insertMap, removeMaps, unusedMaps, withMapsLocked } from "./maps.js";
 
 /** One address may fill this part of the space for uploads. Its first upload may be larger. */
@@ -16,13 +16,13 @@ const OWN_UPLOADS_MAX = 200;
 type UploadSender = Pick<Uploader, "address" | "playerId">;
 
 export function keepUpload(
-  session: Session,
+  scope: Scope,
   ref: MapRef,
   source: MapSource,
   totalBytesMax: number,
   sender: UploadSender,
 ): Promise<"kept" | "no-room" | "removed"> {
-  return withMapsLocked(session, async (transaction) => {
+  return withMapsLocked(scope, async (transaction) => {
     const { db, dialect } = transaction;
     if (await isRemovedUpload(transaction, ref.hash)) return "removed";
     const wanted = db.updateTable("maps").set({ wanted_at: dialect.now }).where("hash", "=", ref.hash);
@@ -47,7 +47,7 @@ export function keepUpload(
 
 /** Where space is short, uploads that nobody has played or asked for of late give way. If that is not enough, none does. */
 async function makeRoom(
-  transaction: Session,
+  transaction: Scope,
   bytes: number,
   totalBytesMax: number,
   { address }: UploadSender,
@@ -80,15 +80,15 @@ async function makeRoom(
   return true;
 }
 
-export async function isRemovedUpload({ db }: Session, hash: string): Promise<boolean> {
+export async function isRemovedUpload({ db }: Scope, hash: string): Promise<boolean> {
   if (!isKey(hash)) return false;
   return (await db.selectFrom("removed_uploads").selectAll().where("map_hash", "=", hash).execute()).length > 0;
 }
 
 /** It cannot be played or sent again. Its matches leave the public lists and the records, and keep their ratings. */
-export async function removeUpload(session: Session, hash: string): Promise<boolean> {
+export async function removeUpload(scope: Scope, hash: string): Promise<boolean> {
   if (!isKey(hash)) return false;
-  return withMapsLocked(session, async (transaction) => {
+  return withMapsLocked(scope, async (transaction) => {
     const { db } = transaction;
     const { numDeletedRows } = await db.deleteFrom("uploads").where("map_hash", "=", hash).executeTakeFirstOrThrow();
     if (!numDeletedRows) return false;
@@ -116,7 +116,7 @@ export async function removeUpload(session: Session, hash: string): Promise<bool
 
 /** Newest first. Of all senders, or with `player` of that one. */
 export async function listUploads(
-  { db }: Session,
+  { db }: Scope,
   { limit, player }: { limit: number; player?: string },
 ): Promise<StoredUpload[]> {
   const all = db
@@ -133,8 +133,8 @@ export async function listUploads(
   });
 }
 
-export async function listOwnUploads(session: Session, player: string): Promise<OwnUpload[]> {
-  return (await listUploads(session, { limit: OWN_UPLOADS_MAX, player })).map(({ map, at }) => ({
+export async function listOwnUploads(scope: Scope, player: string): Promise<OwnUpload[]> {
+  return (await listUploads(scope, { limit: OWN_UPLOADS_MAX, player })).map(({ map, at }) => ({
     map,
     uploadedAt: at,
   }));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FIRST_SKILL, hasWon, ratingOf, skillsAfter } from "../../../server/players/ratings.js";
+import { FIRST_STRENGTH, hasWon, ratingOf, strengthsAfter } from "../../../server/players/ratings.js";
 import { PLAYER_COLORS, SeededRandom } from "../../../shared/race/index.js";
 
 const standingsOf = (points: number[]) =>
@@ -22,9 +22,9 @@ test.each([
 ])("$rule", ({ players, points, changes, wins }) => {
   const all = players
     .split(" ")
-    .map((text) => ({ color: PLAYER_COLORS[Number(text[0])], forfeited: text.endsWith("!"), ...FIRST_SKILL }));
+    .map((text) => ({ color: PLAYER_COLORS[Number(text[0])], forfeited: text.endsWith("!"), ...FIRST_STRENGTH }));
   const standings = standingsOf(points);
-  const signs = skillsAfter(all, standings).map((skill) => "-=+"[Math.sign(ratingOf(skill) - 1500) + 1]);
+  const signs = strengthsAfter(all, standings).map((skill) => "-=+"[Math.sign(ratingOf(skill) - 1500) + 1]);
   expect(signs.join(" ")).toBe(changes);
   expect(all.flatMap((player, n) => (hasWon(player, all, standings) ? [n] : []))).toEqual(wins);
 });
@@ -36,7 +36,7 @@ test.each([
 function correlationAfter(matchesEach: number, seed: number) {
   const random = new SeededRandom(seed);
   const normal = () => Math.sqrt(-2 * Math.log(1 - random.next())) * Math.cos(2 * Math.PI * random.next());
-  const players = Array.from({ length: 48 }, () => ({ strength: normal(), skill: FIRST_SKILL, lot: 0 }));
+  const players = Array.from({ length: 48 }, () => ({ strength: normal(), skill: FIRST_STRENGTH, lot: 0 }));
   for (let round = 0; round < matchesEach; round++) {
     const [colors, size] = [
       [2, 1],
@@ -58,7 +58,7 @@ function correlationAfter(matchesEach: number, seed: number) {
         color: PLAYER_COLORS[n % colors],
         forfeited: false,
       }));
-      for (const [n, skill] of skillsAfter(finishers, standingsOf(points)).entries()) seated[n].skill = skill;
+      for (const [n, skill] of strengthsAfter(finishers, standingsOf(points)).entries()) seated[n].skill = skill;
     }
   }
   const byStrength = players.toSorted((a, b) => a.strength - b.strength);

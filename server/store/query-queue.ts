@@ -19,7 +19,7 @@ function unavailable(message: string): Refusal {
 }
 
 /** Database work that clients cause. Only a few calls run at once, so the journal never queues behind a flood. */
-export class Requests {
+export class QueryQueue {
   private readonly queue = new PQueue({ concurrency: RUNNING_MAX });
 
   constructor(
