@@ -31,7 +31,13 @@ function sidesOf({ release = "" }: BenchSetup): string[] {
 function start(harness: Harness, args: readonly string[]): ChildProcess {
   const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "ignore", "pipe"] });
   const closed = once(child, "close");
-  harness.afterward(() => child.kill("SIGKILL") && closed);
+  const kill = (): boolean => child.kill("SIGKILL");
+  // An interrupted run ends without its clean-ups.
+  process.on("exit", kill);
+  harness.afterward(() => {
+    process.off("exit", kill);
+    return kill() && closed;
+  });
   return child;
 }
 
@@ -130,6 +136,7 @@ export const firstRoom: Benchmark = {
         }
       }
       await harness.clear();
+      harness.setup.say(`first-room: try ${attempt + 1} is done`);
     }
     const [ours, theirs] = least.map((times) => times.toSorted((a, b) => a - b));
     const note = `baseline: the release, on ${count} of Lix's maps with the largest among them`;

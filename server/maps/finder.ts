@@ -45,7 +45,8 @@ export class MapFinder {
       return { entry: scanned.entry, routes: scanned.routes, build };
     }
     const hash = uploadHashOf(id);
-    const source = hash && (this.assets.cachedBuild(hash) ?? (await this.archive.find(hash)))?.source;
+    // Not from the cache: a replay's level that is only there has counted against no limit, and so opens no room.
+    const source = hash && (await this.archive.find(hash))?.source;
     if (!hash || !source) throw unknownMap(id);
     return this.bySource({ id, hash }, source);
   }

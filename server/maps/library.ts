@@ -6,7 +6,7 @@ import { MapAssets, sizeOfSource } from "./assets.js";
 import { Catalog } from "./catalog.js";
 import { filterEntries, refOf } from "./entries.js";
 import { asUpload, type FoundMap, MapFinder, uploadHashOf } from "./finder.js";
-import { findMapFolders, IMAGES_FOLDER } from "./folders.js";
+import { findMapFolders, IMAGES_FOLDER, type MapFolder } from "./folders.js";
 import type { MapSource } from "./format.js";
 import { DRAWING_NAME, PREVIEW_NAME, partOf } from "./formats.js";
 import { isHash } from "./hash.js";
@@ -48,14 +48,17 @@ export class MapLibrary {
 
   /** Returns at once, and indexes in the background. Throws a `FolderError` for a wrong folder. */
   static open(options: MapLibraryOptions): MapLibrary {
-    return new MapLibrary(options);
+    return new MapLibrary(findMapFolders(options), options);
   }
 
-  private constructor({ archive, logger, mapsInUse = () => [], memoryLimits, ...folders }: MapLibraryOptions) {
+  private constructor(
+    folders: readonly MapFolder[],
+    { archive, logger, mapsInUse = () => [], memoryLimits }: MapLibraryOptions,
+  ) {
     const { workers, assets } = this;
     this.archive = archive;
     this.logger = logger;
-    this.catalog = new Catalog(findMapFolders(folders), workers, assets, logger);
+    this.catalog = new Catalog(folders, workers, assets, logger);
     this.finder = new MapFinder(assets, this.catalog, archive);
     this.loaded = new LoadedMaps(mapsInUse, memoryLimits);
     this.replays = new Replays(workers, assets, this.catalog, this.finder, (found, sender) =>

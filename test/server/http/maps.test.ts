@@ -398,6 +398,7 @@ describe("POST /api/replays", () => {
     expect((await open("! 70 0 NUKE 0\n! 80 0 NUKE 0\n")).map).toEqual(map);
     expect((await full.get(`/api/content/${map.hash}/land.png`)).status).toBe(200);
     expect(await store.maps.find(map.hash)).toBeUndefined();
+    await expect(libraries[0].load(map.id)).rejects.toMatchObject({ code: "map/unknown" });
   });
 
   describe("that the server wrote", () => {
