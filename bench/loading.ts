@@ -97,16 +97,20 @@ async function serve(harness: Harness, side: string): Promise<LixraceClient> {
 
 /** Fetches what the page does before it draws: the rules' bytes, `map.json` and the pictures but the steel mask. */
 async function msUntilDrawable(client: LixraceClient, map: string): Promise<number> {
-  const { api } = client;
   const began = performance.now();
   const match = await client.create({ map, simulate: false });
   const { hash } = match.state.map;
-  const fetchPictures = async (): Promise<unknown> => {
-    const { land, gadgets }: LixMapContent = JSON.parse(Buffer.from(await api.content(hash, "map.json")).toString());
-    const names = new Set([land, ...gadgets.map(({ sheet }) => sheet.file)]);
-    return Promise.all([...names].map((name) => api.content(hash, name)));
+  const fetchFile = async (name: string): Promise<Buffer> => {
+    const response = await fetch(client.api.contentUrl(hash, name));
+    if (!response.ok) throw new Error(`${name} of ${map} got status ${response.status}`);
+    return Buffer.from(await response.arrayBuffer());
   };
-  await Promise.all([api.content(hash, "pack"), fetchPictures()]);
+  const fetchPictures = async (): Promise<unknown> => {
+    const { land, gadgets }: LixMapContent = JSON.parse(`${await fetchFile("map.json")}`);
+    const names = new Set([land, ...gadgets.map(({ sheet }) => sheet.file)]);
+    return Promise.all([...names].map(fetchFile));
+  };
+  await Promise.all([fetchFile("pack"), fetchPictures()]);
   const ms = performance.now() - began;
   await match.leave();
   return ms;
