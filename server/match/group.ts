@@ -212,6 +212,13 @@ export class Group {
     if (this.away.length > AWAY_KEPT) this.away.splice(Math.max(0, passerBy), 1);
   }
 
+  /** Returns whether there was anyone. */
+  forgetAway(applies: (member: Member) => boolean): boolean {
+    const before = this.away.length;
+    this.away = this.away.filter((member) => !applies(member));
+    return this.away.length < before;
+  }
+
   addBot(level: BotLevel, color: PlayerColor = this.rarestColor()): void {
     this.needFreeSeat();
     let number = 1;

@@ -236,6 +236,7 @@ export class Match {
       this.leave(id, true);
       this.transport.disconnect(id, "player/banned");
     }
+    if (this.group.forgetAway((member) => applies(this.attendance.personOf(member)))) this.changed();
   }
 
   /** An operator's mute, until a time in milliseconds since 1970. */

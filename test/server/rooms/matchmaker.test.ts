@@ -115,7 +115,7 @@ test("a mute or a ban holds for a seat's token without the identity, and for a r
   await post("api/admin/bans", { player, kind: "ban", minutes: 5 });
   expect(await muted.closed).toBe(4105);
   await expect(new Client(server.url).consumeSeatReservation(reservation)).rejects.toThrow("player/banned");
-  await expect(plainClient(server.url, "joinById", roomId, { seat })).rejects.toThrow("player/banned");
+  await expect(plainClient(server.url, "joinById", roomId, { seat })).rejects.toThrow("seat/unknown");
 });
 
 test("a room that throws is rebuilt once with its inputs, and then set aside with them", async () => {
