@@ -1,7 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import type { LoadedMap } from "../../../server/maps/loaded-map.js";
+import type { BotService } from "../../../server/match/bots.js";
 import { Refusal } from "../../../server/refusal.js";
-import { NUKE, PLAYER_COLORS, type SeededRandom, standings } from "../../../shared/race/index.js";
+import { NUKE, PLAYER_COLORS, SeededRandom, standings } from "../../../shared/race/index.js";
 import { KINDS, loadBundled, playThroughReplayFile } from "../../support/kinds.js";
 import { type SimulatedClient, Simulation } from "../../support/simulation.js";
 
@@ -18,6 +19,19 @@ function sendGarbage(client: SimulatedClient, random: SeededRandom) {
   const key = () => random.pick(["lix", "skill", "verb", "tick", "color", "player", "text", "type", "facing"]);
   const type = random.pick(["assign", "command", "ready", "color", "handicap", "kick", "chat", "ping", "", "valueOf"]);
   client.send(type, random.chance(0.3) ? value() : { [key()]: value(), [key()]: value() });
+}
+
+function randomBots(random: SeededRandom, randomAction: (typeof KINDS)[number]["randomAction"]): BotService {
+  return {
+    prepare: () => ({ progress: 1, cancel() {} }),
+    start: (_map, _lineup, levels) => ({
+      decide: ({ race }) =>
+        random.chance(0.05)
+          ? [{ tick: race.tick + random.below(6), player: levels.findIndex(Boolean), action: randomAction(random) }]
+          : [],
+      stop() {},
+    }),
+  };
 }
 
 /** Whoever's seat has been freed stays away. */
@@ -55,9 +69,11 @@ function expectEachPlayedOnce(room: Simulation, client: SimulatedClient) {
 async function playChaoticMatch(seed: number) {
   const { randomAction } = KINDS[seed % KINDS.length];
   const map = maps[seed % KINDS.length];
-  // Most are cut short, and some last long enough for a bot to score.
+  // Most are cut short, with a bot that does not think. Some last long enough for a real one to score.
+  const hasRealBot = seed % BATCH < 2;
   const timing = { matchTicksMax: seed % 20 < 2 ? 700 : 130, absentTicks: 60, countdownTicks: 5 };
-  const room = new Simulation(map, { seed, timing, rules: { grace: seed % 9 } });
+  const services = hasRealBot ? {} : { bots: randomBots(new SeededRandom(seed), randomAction) };
+  const room = new Simulation(map, { seed, timing, rules: { grace: seed % 9 }, services });
   const { random, journal } = room;
   room.diskSpeed = random.pick([1, 0.5, 0.1]);
   const join = () => {
