@@ -114,7 +114,9 @@ describeInBrowser("every screen but the field", () => {
     await sees(page, "This match counts");
     for (const guest of guests) guest.ready();
     await look("lobby", "It starts when you are ready");
-    await lookInto("More on Kim", "person", "Mute for me");
+    await press(page, "More on Kim");
+    await look("person", "Mute for me");
+    await lookInto("Report", "report-person", "recent chat");
     await lookInto("Handicap", "handicap", "Give the others a chance");
     await press(page, "Ready");
     await verdict(page);
@@ -126,10 +128,17 @@ describeInBrowser("every screen but the field", () => {
     const admin = new AdminClient(site.server.url, ADMIN_TOKEN);
     const reserved = await admin.openRoom({ map, players: people.slice(0, 2).map(({ id }) => id) });
     await open(page, `#/room/${reserved.code}`);
-    await page.locator("button[type=submit]").click();
+    await press(page, "Take my seat");
     await look("question", "You give up your seat");
     await press(page, "Leave it");
     await look("reserved", "A seat is reserved for you");
+    await admin.closeRoom(reserved.code);
+    await look("closed", "You are out of the room");
+    await open(page, "#/records");
+    await press(page, "Beat it");
+    await look("time-trial", "The clock stops");
+    await open(page, "#/link/ABCDEFGH");
+    await look("link", "You are still in room");
   }, 400_000);
 
   test("the layout's checker finds each kind of fault", async () => {

@@ -42,7 +42,7 @@ export function MapDialog({ map, onTake, onClose }: MapDialogProps): JSX.Element
         <div class="map-sheet">
           <div class="stack">
             <MapPreview api={api} map={details} colors={Math.min(PLAYER_COLORS.length, Math.max(1, details.players))} />
-            <p class="dim">{factsOf(details).join(" · ")}</p>
+            <p class="dim">{factsOf(details).join(" · ").replace(/(\d) /g, "$1\u00a0")}</p>
           </div>
           <div class="stack">
             {hash !== map.hash && <Notice>The map has changed since. This is its newest version.</Notice>}

@@ -52,11 +52,12 @@ function Welcome({ code }: { code: string }): JSX.Element {
 }
 
 function JoinForm({ room }: { room: RoomEntry }): JSX.Element {
-  const { code, map, players, solo, tags } = room;
+  const { code, map, players, solo, reserved, tags } = room;
   const isBusy = useStore(isEntering);
   const profile = useStore(ownProfile);
   const earlier = client.lastSeat?.code === code ? client.lastSeat : undefined;
   const hasSeat = earlier !== undefined || tags?.includes(profile?.tag ?? "") === true;
+  const isForWatching = solo || reserved;
   const join = (event: Event): void => {
     event.preventDefault();
     if (earlier) void resumeSeat(earlier);
@@ -78,10 +79,10 @@ function JoinForm({ room }: { room: RoomEntry }): JSX.Element {
       {!hasSeat && <NameField />}
       <div class="row">
         <button type="submit" class="button primary" ref={focusOnMount} disabled={isBusy}>
-          {hasSeat ? "Take my seat back" : solo ? "Watch" : "Join"}
+          {hasSeat ? `Take my seat${reserved ? "" : " back"}` : isForWatching ? "Watch" : "Join"}
         </button>
-        {!solo && !hasSeat && other("Just watch", () => joinRoom(code, { spectator: true }))}
-        {!solo &&
+        {!isForWatching && !hasSeat && other("Just watch", () => joinRoom(code, { spectator: true }))}
+        {!isForWatching &&
           hasSeat &&
           !profile?.login &&
           other("Join as a second player", () => joinRoom(code, { anonymous: true, name: undefined }))}

@@ -1,5 +1,5 @@
 import { X } from "lucide-preact";
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, createPortal, type JSX } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 
 interface DialogProps {
@@ -21,7 +21,8 @@ export function Dialog({ title, size = "narrow", footer, children, onClose }: Di
     element.current?.querySelector<HTMLElement>("[data-first]")?.focus({ preventScroll: true });
     return () => queueMicrotask(() => opener?.focus({ preventScroll: true }));
   }, []);
-  return (
+  // In the body, the styles of whatever has opened it do not reach it.
+  return createPortal(
     <dialog ref={element} class={`dialog ${size}`} aria-labelledby={titleId} onClose={onClose}>
       <div class="dialog-header">
         <h2 id={titleId}>{title}</h2>
@@ -31,7 +32,8 @@ export function Dialog({ title, size = "narrow", footer, children, onClose }: Di
       </div>
       {children}
       {footer && <div class="dialog-footer">{footer}</div>}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 
