@@ -33,6 +33,19 @@ describeInBrowser("rooms in the browser", () => {
     expect(bytes).toBeLessThan(400_000);
   });
 
+  test("a browser that lacks what the page needs is told so, with no script", async () => {
+    const page = await site.visit("", { javaScriptEnabled: false });
+    const message = page.getByText("This browser is too old");
+    await message.waitFor({ state: "hidden" });
+    // A unit that no browser knows stands for one that an old browser does not.
+    await page.route("**/*.css", async (route) => {
+      const styles = await (await fetch(route.request().url())).text();
+      await route.fulfill({ contentType: "text/css", body: styles.replaceAll("1lh", "1unknown") });
+    });
+    await page.reload();
+    await message.waitFor();
+  });
+
   test("the page works behind a path prefix", async () => {
     const strays: string[] = [];
     const proxy = createServer((incoming, outgoing) => {

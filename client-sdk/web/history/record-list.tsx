@@ -6,7 +6,7 @@ import { hashOf } from "../route.js";
 import { dateText, exactTime } from "../words.js";
 
 /** The records of one map, fastest first. */
-export function RecordList({ records }: { records: readonly TimeRecord[]; inNewTab?: boolean }): JSX.Element {
+export function RecordList({ records }: { records: readonly TimeRecord[] }): JSX.Element {
   return (
     <ol class="record-list" aria-label="Best times">
       {records.map(({ matchId, player, name, tag, ticks, finishedAt }) => (
