@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { Refusal } from "../../refusal.js";
 import { type Directory, type Listing, MemoryDirectory } from "../../rooms/directory.js";
-import type { RedisLink } from "./link.js";
+import type { RedisConnection } from "./connection.js";
 
 /** The lock of a process that has died or stalled is free after this. */
 const LOCK_MS = 5000;
@@ -79,7 +79,7 @@ interface Write {
 
 /** All that a cluster keeps in Redis: the listings, and the latest beat of each process. None of it needs to last. */
 export class RedisDirectory implements Directory {
-  private readonly scripts: Record<keyof typeof SCRIPTS, ReturnType<RedisLink["script"]>>;
+  private readonly scripts: Record<keyof typeof SCRIPTS, ReturnType<RedisConnection["script"]>>;
   /** By room: the latest write, until Redis has confirmed it. */
   private readonly unconfirmed = new Map<string, Write>();
   /** By room: the listings of long lists. */
@@ -88,10 +88,10 @@ export class RedisDirectory implements Directory {
   private readonly local = new MemoryDirectory();
 
   constructor(
-    private readonly link: RedisLink,
+    private readonly connection: RedisConnection,
     private readonly processId: string,
   ) {
-    const defined = Object.entries(SCRIPTS).map(([name, lua]) => [name, link.script(name, lua)]);
+    const defined = Object.entries(SCRIPTS).map(([name, lua]) => [name, connection.script(name, lua)]);
     this.scripts = Object.fromEntries(defined);
   }
 
@@ -106,7 +106,7 @@ export class RedisDirectory implements Directory {
   }
 
   async get(roomId: string): Promise<Listing | undefined> {
-    const text = await this.link.run((redis) => redis.hget("lixrace:rooms", roomId));
+    const text = await this.connection.run((redis) => redis.hget("lixrace:rooms", roomId));
     return text === null ? undefined : JSON.parse(text);
   }
 
@@ -117,14 +117,14 @@ export class RedisDirectory implements Directory {
   }
 
   count(key: string): Promise<number> {
-    return this.link.run((redis) => redis.zcard(`lixrace:rooms:${key}`));
+    return this.connection.run((redis) => redis.zcard(`lixrace:rooms:${key}`));
   }
 
   exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
     const [lock, holder] = [`lixrace:lock:${name}`, randomUUID()];
     return this.local.exclusively(name, async () => {
       const giveUpAt = performance.now() + LOCK_WAIT_MS;
-      while (!(await this.link.run((redis) => redis.set(lock, holder, "PX", LOCK_MS, "NX")))) {
+      while (!(await this.connection.run((redis) => redis.set(lock, holder, "PX", LOCK_MS, "NX")))) {
         if (performance.now() > giveUpAt) throw new Refusal("room/unavailable");
         await sleep(LOCK_RETRY_MS);
       }
@@ -161,7 +161,8 @@ export class RedisDirectory implements Directory {
       words.split(" "),
     );
     const changed = roomIds.filter((roomId, index) => this.kept.get(roomId)?.digest !== digests[index]);
-    const texts = changed.length === 0 ? [] : await this.link.run((redis) => redis.hmget("lixrace:rooms", ...changed));
+    const texts =
+      changed.length === 0 ? [] : await this.connection.run((redis) => redis.hmget("lixrace:rooms", ...changed));
     for (const [index, text] of texts.entries()) {
       if (text === null) this.kept.delete(changed[index]);
       else this.kept.set(changed[index], { digest: digestOf(text), listing: JSON.parse(text) });

@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import type { Logger } from "pino";
 import { Refusal } from "../../refusal.js";
 import type { Cluster, OwnHost, RoomHost } from "../../rooms/cluster.js";
+import { REDIS_FAULT, RedisConnection } from "./connection.js";
 import { RedisDirectory } from "./directory.js";
-import { REDIS_FAULT, RedisLink } from "./link.js";
 import { type Beat, type Call, Peer } from "./peer.js";
 
 const BEAT_MS = 1000;
@@ -22,7 +22,7 @@ const channelOf = (processId: string): string => `lixrace:process:${processId}`;
 
 /** Rejects with a `SettingError` if Redis cannot be reached. */
 export async function joinCluster(url: string, logger: Logger, beatMs: number = BEAT_MS): Promise<Cluster> {
-  return new RedisCluster(await RedisLink.open(url, logger), logger, beatMs);
+  return new RedisCluster(await RedisConnection.open(url, logger), logger, beatMs);
 }
 
 /** Each process beats once a second. That tells the others of it, tries Redis, and mends what Redis has missed. */
@@ -39,13 +39,13 @@ class RedisCluster implements Cluster {
   private hasLeft = false;
 
   constructor(
-    private readonly link: RedisLink,
+    private readonly connection: RedisConnection,
     private readonly logger: Logger,
     private readonly beatMs: number,
   ) {
-    this.directory = new RedisDirectory(link, this.processId);
-    link.onDrop(() => this.noteFault());
-    link.subscriber.on("message", (_, text: string) => {
+    this.directory = new RedisDirectory(connection, this.processId);
+    connection.onDrop(() => this.noteFault());
+    connection.subscriber.on("message", (_, text: string) => {
       this.receive(text).catch((err) => logger.warn({ err }, "could not read a message of another process"));
     });
   }
@@ -83,7 +83,7 @@ class RedisCluster implements Cluster {
     clearTimeout(this.timer);
     // If this fails, the others sweep.
     await this.directory.sweep(this.processId).catch(() => {});
-    this.link.close();
+    this.connection.close();
   }
 
   private async keepBeating(): Promise<void> {
@@ -97,9 +97,9 @@ class RedisCluster implements Cluster {
   }
 
   private async beat(): Promise<void> {
-    const { link, directory, own, beats } = this;
+    const { connection, directory, own, beats } = this;
     // It changes nothing on a connection that has subscribed, but shows that it still answers.
-    await link.run(() => link.subscriber.subscribe(channelOf(this.processId)));
+    await connection.run(() => connection.subscriber.subscribe(channelOf(this.processId)));
     if (this.hasLeft) return;
     const known = [...this.peers.keys()];
     const beat: Beat = { count: ++beats.sent, takesRooms: own.takesRooms, rooms: own.roomsInUse };
@@ -114,7 +114,7 @@ class RedisCluster implements Cluster {
     if (this.mustListAgain) await own.listAgain();
     this.mustListAgain = false;
     this.beatsOwed = Math.max(0, this.beatsOwed - 1);
-    link.noteSuccess();
+    connection.noteSuccess();
   }
 
   /** `known` are the peers from before the beats were read: a later one may be missing from them. */
@@ -150,7 +150,7 @@ class RedisCluster implements Cluster {
   /** Says whether the process was listening. */
   private async send(processId: string, call?: Call): Promise<boolean> {
     const text = JSON.stringify({ from: this.processId, call } satisfies Message);
-    return (await this.link.run((redis) => redis.publish(channelOf(processId), text)).catch(() => 0)) > 0;
+    return (await this.connection.run((redis) => redis.publish(channelOf(processId), text)).catch(() => 0)) > 0;
   }
 
   private async receive(text: string): Promise<void> {

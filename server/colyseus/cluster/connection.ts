@@ -24,20 +24,20 @@ const OPTIONS = {
 
 type Script = (...args: (string | number)[]) => Promise<unknown>;
 
-/** The two connections to Redis. Whatever goes wrong on them is logged once, and becomes `room/unavailable`. */
-export class RedisLink {
+/** One socket for commands and one for messages. A failure is logged once, and becomes `room/unavailable`. */
+export class RedisConnection {
   private readonly commands: Redis;
   readonly subscriber: Redis;
   private lastFailure: string | undefined;
 
-  static async open(url: string, logger: Logger): Promise<RedisLink> {
-    const link = new RedisLink(url, logger);
+  static async open(url: string, logger: Logger): Promise<RedisConnection> {
+    const connection = new RedisConnection(url, logger);
     try {
-      await Promise.all([link.commands.connect(), link.subscriber.connect()]);
+      await Promise.all([connection.commands.connect(), connection.subscriber.connect()]);
     } catch {
-      throw link.giveUp();
+      throw connection.giveUp();
     }
-    return link;
+    return connection;
   }
 
   private constructor(
