@@ -21,7 +21,7 @@ import { ratioAtLeast, rounded, valueUnder } from "./row.js";
 
 const FULL = "server/full";
 const STEP_SHARE_MIN = 0.07;
-const ROOMS_OPENED_PER_SECOND = 40;
+const ROOMS_OPENED_PER_SECOND = 20;
 /** With fewer of their inputs than this, the clients are not giving the server the usual match. */
 const INPUT_SHARE_MIN = 0.9;
 

@@ -18,6 +18,9 @@ export const USUAL_PLAYERS = 8;
 export const USUAL_SECONDS = 120;
 export const USUAL_INPUT_EVERY_SECONDS = 2;
 
+/** Each takes eight new identities and eight joins, and all servers and clients of a benchmark may share two cores. */
+export const ROOMS_OPENED_PER_SECOND = 8;
+
 const WAIT_SECONDS_MAX = 100;
 
 /** What all benchmarks of one run share. */
@@ -118,7 +121,12 @@ export class Harness {
   }
 
   /** Adds rooms, and waits until they all run. */
-  async fill(pool: ClientPool, plan: LoadPlan, rooms: number, rampSeconds: number = rooms / 25): Promise<void> {
+  async fill(
+    pool: ClientPool,
+    plan: LoadPlan,
+    rooms: number,
+    rampSeconds: number = rooms / ROOMS_OPENED_PER_SECOND,
+  ): Promise<void> {
     await this.offer(pool, plan, rooms, rampSeconds);
     const fault = faultOf(pool);
     if (fault) throw new Error(fault);

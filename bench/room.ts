@@ -7,6 +7,7 @@ import {
   type Benchmark,
   faultOf,
   type Harness,
+  ROOMS_OPENED_PER_SECOND,
   roomSecondsOf,
   type Server,
   sampleFor,
@@ -30,7 +31,7 @@ export async function costsSideBySide(
   seconds: number,
 ): Promise<{ costs: number[]; fault?: string }> {
   const pools = await Promise.all(loads.map(() => harness.clientPool()));
-  const rampSeconds = Math.max(...loads.map(({ rooms }) => rooms)) / 25;
+  const rampSeconds = Math.max(...loads.map(({ rooms }) => rooms)) / ROOMS_OPENED_PER_SECOND;
   const fill = ({ server, rooms, plan }: Load, index: number): Promise<void> =>
     harness.fill(pools[index], { ...harness.usualPlan(server.url), ...plan }, rooms, rampSeconds);
   await Promise.all(loads.map(fill));
