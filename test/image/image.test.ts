@@ -14,38 +14,32 @@ import { WatchedMatch } from "../support/watched-match.js";
 const IMAGE = `localhost/lixrace-test:${process.pid}`;
 const DOCKER_STOP_MS = 10_000;
 const scratch = mkdtempSync(join(tmpdir(), "lixrace-image-"));
-let container: string;
+const backups = join(scratch, "backups");
+const containers: Record<string, string> = {};
 let config: { User: string; Entrypoint: string[]; Cmd: string[]; Env: string[]; Healthcheck: { Test: string[] } };
 
 async function run(program: string, ...args: string[]) {
   return (await promisify(execFile)(program, args, { cwd: PROJECT_ROOT, maxBuffer: 2 ** 24 })).stdout.trim();
 }
 
-/** Like a new volume, it may be written by the image's user. */
-function volume(name: string) {
-  mkdirSync(join(scratch, name), { recursive: true });
-  chmodSync(join(scratch, name), 0o777);
-  return join(scratch, name);
-}
-
-/** buildah's arguments for a command in the container, with a named volume at /data. */
-function inContainer(data: string, command: string[], variables: string[] = []) {
-  const mounts = { "/data": data, "/backups": "backups", "/dev/shm": `${data}-shm` };
+/** buildah's arguments for a command in a container. Each has a /data of its own, and all share /backups. */
+function inContainer(name: string, command: string[], variables: string[] = []) {
+  // In a chroot, /dev/shm is this machine's.
+  const all = ["LIXRACE_URL_FILE=/tmp/url", ...variables];
   return [
-    ...["run", "--isolation", "chroot", ...variables.flatMap((variable) => ["--env", variable])],
-    ...Object.entries(mounts).flatMap(([path, name]) => ["--volume", `${volume(name)}:${path}`]),
-    ...[container, "--", ...command],
+    ...["run", "--isolation", "chroot", ...all.flatMap((variable) => ["--env", variable])],
+    ...["--volume", `${backups}:/backups`, containers[name], "--", ...command],
   ];
 }
 
-const lixrace = (data: string, ...args: string[]) =>
-  run("buildah", ...inContainer(data, [...config.Entrypoint, ...args]));
-const checkHealth = (data: string) => run("buildah", ...inContainer(data, config.Healthcheck.Test.slice(1)));
+const lixrace = (name: string, ...args: string[]) =>
+  run("buildah", ...inContainer(name, [...config.Entrypoint, ...args]));
+const checkHealth = (name: string) => run("buildah", ...inContainer(name, config.Healthcheck.Test.slice(1)));
 
-async function serve(data: string, port = "0") {
+async function serve(name: string, port = "0") {
   const command = [...config.Entrypoint, ...config.Cmd, "--host", "127.0.0.1", "--port", port];
   const variables = ["LIXRACE_BUSY_LATENESS_MS=0", "LIXRACE_COUNTDOWN_TICKS=3"];
-  const child = spawn("buildah", inContainer(data, command, variables), { stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn("buildah", inContainer(name, command, variables), { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit").then(([status]) => status);
   const { url, pid } = await new Promise<{ url: string; pid: number }>((resolve, reject) => {
     createInterface({ input: child.stdout }).on(
@@ -77,20 +71,24 @@ beforeAll(async () => {
     ...["buildah", "bud", "--isolation", "chroot", "--pull-never", "--format", "docker"],
     ...["--build-arg", `BASE=${base}`, ...mounts.flatMap((mount) => ["--volume", mount]), "--tag", IMAGE, "."],
   );
-  container = await run("buildah", "from", "--pull-never", IMAGE);
+  for (const name of ["play", "stop", "old", "new"])
+    containers[name] = await run("buildah", "from", "--pull-never", IMAGE);
+  mkdirSync(backups);
+  chmodSync(backups, 0o777);
   config = JSON.parse(await run("buildah", "inspect", "--type", "image", IMAGE)).Docker.config;
 }, 900_000);
 
 afterAll(async () => {
-  if (container) await run("buildah", "rm", container).then(() => run("buildah", "rmi", IMAGE));
+  if (containers.play)
+    await run("buildah", "rm", ...Object.values(containers)).then(() => run("buildah", "rmi", IMAGE));
   rmSync(scratch, { recursive: true, force: true });
 });
 
 test("it holds no compiler, and its user is not root and owns /data", async () => {
   const script = "id -un; ls node_modules | grep -cxE 'typescript|vite|tsx' || true";
-  const root = await run("buildah", "mount", container);
+  const root = await run("buildah", "mount", containers.play);
   expect(statSync(join(root, "data")).uid).toBe(1000);
-  expect(await run("buildah", ...inContainer("look", ["sh", "-c", script]))).toBe("node\n0");
+  expect(await run("buildah", ...inContainer("play", ["sh", "-c", script]))).toBe("node\n0");
 });
 
 test("it serves the page, plays a match of each kind, and is healthy just while it listens at its --port", async () => {
@@ -121,7 +119,7 @@ test("a backup taken while it plays fills an empty volume", async () => {
   const playing = await WatchedMatch.start(first.url, "lix");
   await lixrace("old", "backup", "/backups/lixrace.backup");
   await playing.leave();
-  expect(statSync(join(volume("backups"), "lixrace.backup")).mode & 0o777).toBe(0o600);
+  expect(statSync(join(backups, "lixrace.backup")).mode & 0o777).toBe(0o600);
   await lixrace("new", "restore", "/backups/lixrace.backup");
   const second = await serve("new");
   expect(await new LixraceClient(second.url).api.match(stored.matchId)).toEqual(stored);
