@@ -132,6 +132,21 @@ describeInBrowser("rooms in the browser", () => {
     await sees(page, "The host ended this match early");
   });
 
+  test("the lobby shows how far the bots' search is, for as long as there is a bot", async () => {
+    // With its exit in the sky, the search does not end early.
+    const file = readFileSync("maps/first-steps.txt", "utf8").replace("exit.G: 608 192", "exit.G: 400 0");
+    const map = await client().api.uploadMap({ name: "sky.txt", file: btoa(file) });
+    const host = await kept(client().create({ map: map.id, private: true }));
+    const page = await site.visit(`#/room/${host.state.code}`);
+    await enterAs(page, "Jo");
+    await sees(page, "This match counts");
+    const search = page.getByRole("progressbar", { name: "The bots look for a way" });
+    host.addBot("hard");
+    await Promise.all([search.waitFor(), sees(page, "Not rated"), host.until(() => host.state.players.size === 3)]);
+    host.kick([...host.state.players].find(([, { bot }]) => bot)![0]);
+    await search.waitFor({ state: "detached" });
+  });
+
   test("a seat comes back after a dropped connection and after a closed tab, while a latecomer watches", async () => {
     site.expectComplaints(/net::ERR_|WebSocket connection/);
     const proxy = await startDelayProxy(site.server.port);

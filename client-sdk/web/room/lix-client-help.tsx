@@ -27,7 +27,9 @@ export function LixClientHelp({ code }: { code?: string }): JSX.Element | null {
               in the chat. <code>/help</code> lists the other commands.
             </li>
           </ol>
-          <p class="dim">The maps that come with lixrace have tiles that Lix lacks. Unpack those into Lix's folder.</p>
+          <p class="dim">
+            The maps that come with lixrace have tiles that Lix lacks. Unpack those into Lix's folder, and restart Lix.
+          </p>
           <a class="button" href={`${api.baseUrl}api/tiles.zip`} download>
             <Download /> Download the tiles
           </a>
