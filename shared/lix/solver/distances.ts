@@ -5,13 +5,14 @@ import type { Skill } from "../skills.js";
 import type { WorldState } from "../state.js";
 import { topRows } from "../terrain/bitmap.js";
 import type { Grid } from "../terrain/grid.js";
-import { FIRE_MARK, WATER_MARK } from "../terrain/marks.js";
+import { FIRE_MARK, FLINGER_MARK, WATER_MARK } from "../terrain/marks.js";
 
 /** Larger maps get larger squares, so that the table takes a bounded time. */
 const SQUARES_MAX = 50_000;
 const SIDE_PIXELS_MIN = 8;
 const SIDE_PIXELS_MAX = 30;
 const DEADLY = 3;
+const UPDRAFT = 4;
 const JUMP_PIXELS = 40;
 const SQUARES_PER_PAUSE = 4096;
 const WORK_PER_SQUARE = 0.2;
@@ -35,7 +36,7 @@ function pricesFor(has: (skill: Skill) => boolean): Record<string, number> {
 }
 
 /**
- * A guess at the ticks from each place to the nearest of some exits. It knows earth, steel, water and the skills in
+ * A guess at the ticks from each place to the nearest of some exits. It knows earth, steel, water, steam and the skills in
  * stock, but no physics. It only orders a search, so a wrong guess costs time and never a solution.
  */
 export class Distances {
@@ -91,8 +92,10 @@ export class Distances {
       const y = Math.floor(square / across) * side + (side >> 1);
       const solid = terrain.solid.strip(x, y);
       const steel = solid === 0 ? 0 : terrain.steel.strip(x, y);
-      const kills = compiled.marks.at(x, y) & (FIRE_MARK | WATER_MARK);
-      middles[square] = kills ? DEADLY : steel & 1 ? STEEL : solid & 1 ? EARTH : AIR;
+      const marks = compiled.marks.at(x, y);
+      const kills = marks & (FIRE_MARK | WATER_MARK);
+      const lifts = marks & FLINGER_MARK && (compiled.gadgets.at(x, y).steam?.downward ?? -1) < 0;
+      middles[square] = kills ? DEADLY : steel & 1 ? STEEL : solid & 1 ? EARTH : lifts ? UPDRAFT : AIR;
       floors[square] = steel & floorRows ? STEEL : solid & floorRows ? EARTH : AIR;
       const under = square + across < ticks.length ? heights[square + across] : 255;
       heights[square] = floors[square] === AIR ? Math.min(255, under + side) : 0;
@@ -114,6 +117,7 @@ export class Distances {
     };
     const isSolid = (square: number): boolean => middles[square] === EARTH || middles[square] === STEEL;
     const sideways = (to: number): number => {
+      if (middles[to] === UPDRAFT) return price.walk;
       if (middles[to] !== AIR) return middles[to] === EARTH ? price.bash : price.barred;
       if (heights[to] <= side) return price.walk;
       return Math.min(price.cross, heights[to] <= JUMP_PIXELS ? price.jump : 3 * price.jump);
@@ -125,6 +129,7 @@ export class Distances {
     const upward = (from: number, to: number): number => {
       if (floors[to] === STEEL || middles[to] === DEADLY) return price.barred;
       if (floors[to] === EARTH) return isSolid(to) || isSolid(from) ? price.breakUp : price.rise;
+      if (middles[from] === UPDRAFT) return price.fall;
       const byWall = isSolid(this.neighbor(from, -1, 0)) || isSolid(this.neighbor(from, 1, 0));
       if (byWall && heights[from] === 0) return price.walk;
       return Math.min(price.rise, byWall ? price.climb : Infinity, heights[to] <= JUMP_PIXELS ? price.jump : Infinity);

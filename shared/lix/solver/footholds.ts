@@ -3,7 +3,7 @@ import type { Order } from "./click.js";
 import type { Advance } from "./path-search.js";
 
 /** A try that has led nowhere counts as this much more of the distance left. */
-const DISTANCE_PER_TRY = 0.25;
+const DISTANCE_PER_TRY = 0.15;
 
 /** Orders that save nobody, but open the map up to a place from which other lix may go on. */
 export interface Foothold {
@@ -29,7 +29,7 @@ export class Footholds {
   pick(random: SeededRandom): Foothold | undefined {
     const rankOf = ({ path, tries }: Foothold): number => path.distance * (1 + DISTANCE_PER_TRY * tries);
     const ranked = [...this.byRegion.values()].sort((a, b) => rankOf(a) - rankOf(b));
-    const foothold: Foothold | undefined = ranked[Math.floor(ranked.length * random.next() ** 4)];
+    const foothold: Foothold | undefined = ranked[Math.floor(ranked.length * random.next() ** 6)];
     if (foothold) foothold.tries++;
     return foothold;
   }

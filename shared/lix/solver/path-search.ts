@@ -29,7 +29,7 @@ const PATIENCE_TICKS = { alone: 400, together: 80, afterSacrifice: 500 };
 /** Bounds the memory of a search, to about 40 MB. A node with terrain of its own counts for several. */
 const NODES_MAX = 80_000;
 const NODES_PER_TERRAIN = 5;
-const ADVANCES_MAX = 12;
+const ADVANCES_MAX = 30;
 const WORK_PER_PAUSE = 300;
 
 export interface PathRequest {

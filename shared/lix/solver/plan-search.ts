@@ -244,7 +244,7 @@ export class PlanSearch {
   private *rescue(plan: Rehearsal): Work<void> {
     const { random, firstTick } = this;
     const { guide } = this.request;
-    const foothold = this.best.savesAny || random.chance(0.2) ? undefined : this.footholds.pick(random);
+    const foothold = this.best.savesAny || random.chance(0.1) ? undefined : this.footholds.pick(random);
     if (foothold && this.isOpen(foothold.orders)) return yield* this.goOnFrom(foothold);
     const losers = plan.lixWhere(({ saved, endTick = Infinity }) => !saved && endTick > firstTick);
     if (losers.length === 0) return yield* this.tweak(plan);
@@ -269,7 +269,7 @@ export class PlanSearch {
   /** Gives the crowd some time to come to a foothold, and steers the lix that are then nearest to an exit. */
   private *goOnFrom(foothold: Foothold): Work<void> {
     const { random, team } = this;
-    const waitTicks = random.pick([0, 0, 100, 300, 600]);
+    const waitTicks = random.pick([0, 50, 150, 300, 600]);
     const tick = Math.max(this.firstTick - 1, foothold.path.tick + waitTicks);
     const plan = yield* this.start.clone().play(foothold.orders, tick);
     const distances = yield* this.request.guide.distancesTo(this.start.world, this.exits);
@@ -279,14 +279,17 @@ export class PlanSearch {
         const { x, y } = plan.world.actor.select(team, number);
         return { number, distance: distances.at(x, y) };
       });
-    const crew = random.chance(this.helperChance(plan)) ? random.between(2, 5) : 1;
+    const blasts =
+      (["exploder", "imploder"] as const).some((skill) => plan.world.skillsLeft(team, skill) !== 0) &&
+      random.chance(0.5);
+    const crew = blasts || random.chance(this.helperChance(plan) / 2) ? random.between(3, 5) : 1;
     const steered = living
       .sort((a, b) => a.distance - b.distance)
       .slice(0, crew)
       .map(({ number }) => number);
     if (steered.length === 0) return;
-    const work = PATH_WORK * restartLength(++this.searches);
-    yield* this.searchPaths({ plan, steered, tick, purpose: "any-way", work, foothold });
+    const work = PATH_WORK * (blasts ? 1 : restartLength(++this.searches));
+    yield* this.searchPaths({ plan, steered, tick, purpose: blasts ? "blasting" : "any-way", work, foothold });
   }
 
   /** A lix that cannot turn or dig by itself depends more on others. */
