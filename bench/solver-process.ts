@@ -49,7 +49,7 @@ const operations = {
     const lineup = { ...plainLineup(2), permutation: seed % 2 === 0 ? [0, 1] : [1, 0] };
     const course = map.course.start(lineup);
     const { race } = course;
-    const bots = inlineBotService().start(map, lineup, levels, seed);
+    const bots = inlineBotService(1).start(map, lineup, levels, seed);
     // A bot that has nuked with no point calls no overtime, so an idle player's lix may pace for ever.
     let lastTick = Infinity;
     let tick: number | undefined;

@@ -8,15 +8,16 @@ import { BotPlayers } from "./players.js";
 const cache = newCache();
 
 /**
- * Bots that think in the caller's thread, so that the same seed gives the same match. They get what a room gives them
- * at the least: the search that a start waits for, and the work that they earn in each tick.
+ * Bots that think in the caller's thread, so that the same seed gives the same match. With an `effort` of 1 they get
+ * what a room gives them: the search that a start waits for, and the work that they earn in each tick. The default
+ * leaves them little more than their openings, which suits a thousand short matches.
  */
-export function inlineBotService(): BotService {
+export function inlineBotService(effort: number = 0.02): BotService {
   return {
     prepare: () => ({ progress: 1, cancel: () => {} }),
     start(map, lineup, levels, seed) {
       const { openings } = findOpenings(map, inColorOrder(lineup.players.map(({ color }) => color)).length);
-      const players = new BotPlayers(map.course, { lineup, levels, seed, routes: map.routes, openings });
+      const players = new BotPlayers(map.course, { lineup, levels, seed, routes: map.routes, openings, effort });
       return {
         decide(course) {
           const inputs = players.decide(course);

@@ -18,6 +18,7 @@ export interface BotSeats {
   readonly seed: number;
   readonly routes?: string;
   readonly openings: Openings;
+  readonly effort?: number;
 }
 
 /** The bots of one match. Several of one color would only get in each other's way, so the best plays for them all. */
@@ -43,7 +44,7 @@ export class BotPlayers {
 
   private seat({ race }: Course): NonNullable<BotPlayers["bots"]> {
     const { map } = this;
-    const { lineup, levels, seed, routes, openings } = this.seats;
+    const { lineup, levels, seed, routes, openings, effort } = this.seats;
     const people = lineup.players.filter(({ number }) => !levels[number]).map(({ color }) => color);
     return race.setup.teams.flatMap(({ color, position }) => {
       const numbers = lineup.players.filter((player) => player.color === color).map(({ number }) => number);
@@ -51,7 +52,7 @@ export class BotPlayers {
       if (!level) return [];
       const [player] = numbers.filter((number) => levels[number] === level);
       const opening = openings[position]?.[level === "hard" ? "best" : "first"];
-      const options = { color, level, seed: seed + player, people, routes, opening, thinksApart: true };
+      const options = { color, level, seed: seed + player, people, routes, opening, effort, thinksApart: true };
       return [{ player, bot: courseKind(map.kind).createBot(map, options) }];
     });
   }

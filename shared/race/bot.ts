@@ -17,6 +17,8 @@ export interface BotOptions<A extends Action = Action> {
   readonly routes?: string;
   /** A solver's run for this starting position, from the start of a match without handicaps. */
   readonly opening?: readonly Input<A>[];
+  /** Scales the search that a bot spends on a way that it already has. By default 1. */
+  readonly effort?: number;
   /** `decide` does no search. The caller gives the bot its time through `think`. */
   readonly thinksApart?: boolean;
 }

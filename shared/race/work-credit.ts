@@ -3,7 +3,8 @@ import type { Work } from "./solver.js";
 /** What a task yields when it has nothing to do before the next tick. */
 export const RESTING = 0;
 
-/** A bot starts with this much, and can save up no more. */
+const FIRST_CREDIT = 2000;
+/** A bot can save up no more than this. */
 const CREDIT_MAX = 30_000;
 /** The weight of the latest tick in the mean of the work done. */
 const RECENCY = 0.05;
@@ -11,7 +12,7 @@ const WORK_PER_TICK_MIN = 10;
 
 /** The search that a bot may do. It is earned by the tick, so a bot plays as well on any machine that keeps up. */
 export class WorkCredit {
-  private credit = CREDIT_MAX;
+  private credit = FIRST_CREDIT;
   private tick?: number;
   private earnedPerTick = WORK_PER_TICK_MIN;
   private spentPerTick = 0;

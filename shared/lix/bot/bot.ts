@@ -99,8 +99,9 @@ export class LixBot implements SearchingBot<LixAction, LixEvent> {
   }
 
   private workPerTick({ outlook }: Planner): number {
-    if (outlook.lead >= SAFE_LEAD_POINTS) return this.difficulty.workPerTick / 4;
-    return outlook.hasWay || this.points > 0 ? this.difficulty.workPerTick : URGENT_WORK_PER_TICK;
+    const work = this.difficulty.workPerTick * (this.options.effort ?? 1);
+    if (outlook.lead >= SAFE_LEAD_POINTS) return work / 4;
+    return outlook.hasWay || this.points > 0 ? work : URGENT_WORK_PER_TICK;
   }
 
   private wantsNuke(race: Race, team: number, { planner, startTick }: Seat): boolean {

@@ -1,9 +1,8 @@
-import { Activity } from "../activities.js";
-import type { Lix } from "../lix.js";
-import { Flag } from "../lix-record.js";
+import { RECORD_LENGTH } from "../lix-record.js";
 import type { Agenda } from "../solver/agenda.js";
 import type { Click } from "../solver/click.js";
 import type { WorldState } from "../state.js";
+import { runTick } from "../tick.js";
 
 /** An assignment that has not shown after this long was ignored. */
 const LAG_TICKS_MAX = 8;
@@ -16,7 +15,8 @@ export class Hand {
   private tick = -Infinity;
   private skippedTicks = 0;
   private readonly lags: number[] = [];
-  private inFlight?: Click;
+  /** The latest click, and the world as it would go on without it. */
+  private inFlight?: { readonly click: Click; readonly without: WorldState };
 
   constructor(private readonly team: number) {}
 
@@ -35,12 +35,14 @@ export class Hand {
     const { inFlight } = this;
     const { tick } = world.race;
     if (inFlight) {
-      const lix = world.actor.select(this.team, inFlight.lix);
-      const shows = hasTaken(lix, inFlight);
-      if (shows && this.lags.push(this.tick + 1 - inFlight.tick) > LAGS_KEPT) this.lags.shift();
-      if (shows || !lix.healthy || tick >= inFlight.tick + Math.min(LAG_TICKS_MAX, this.lateTicks + 3)) {
-        this.inFlight = undefined;
-      }
+      const { click, without } = inFlight;
+      const isLate = tick >= click.tick + Math.min(LAG_TICKS_MAX, this.lateTicks + 3);
+      while (without.race.tick < tick && !isLate) runTick(without, []);
+      const { at } = world.actor.select(this.team, click.lix);
+      const record = world.records.subarray(at, at + RECORD_LENGTH);
+      const shows = !isLate && record.some((value, field) => value !== without.records[at + field]);
+      if (shows && this.lags.push(Math.max(0, this.tick + 1 - click.tick)) > LAGS_KEPT) this.lags.shift();
+      if (shows || isLate) this.inFlight = undefined;
     }
     const skipped = tick - this.tick - 1;
     if (skipped <= SKIP_TICKS_MAX) this.skippedTicks = Math.max(skipped, this.skippedTicks - 0.02);
@@ -49,15 +51,7 @@ export class Hand {
 
   click(world: WorldState, agenda: Agenda): Click | undefined {
     const click = agenda.take(world, this.lateTicks);
-    this.inFlight = click ?? this.inFlight;
+    if (click) this.inFlight = { click, without: world.clone() };
     return click;
   }
-}
-
-function hasTaken(lix: Lix, { skill, dir, activity }: Click): boolean {
-  if (skill === "runner") return lix.has(Flag.canRun);
-  if (skill === "climber") return lix.has(Flag.canClimb);
-  if (skill === "floater") return lix.has(Flag.canFloat);
-  if (skill === "exploder" || skill === "imploder") return lix.fuse > 0;
-  return lix.dir !== dir || lix.activity !== activity || activity === Activity.blocker;
 }
