@@ -101,13 +101,13 @@ describeInBrowser("races in the browser", () => {
   describeWithReference("on one of Lix's own maps", () => {
     test("a player who gives one skill loses the race to a hard bot", async () => {
       const page = await site.visit("#/maps");
-      await findMap(page, "network/races/geoo/toying");
+      await findMap(page, "network/races/geoo/swagland");
       await press(page, /Private room/);
       await page.getByText("Hard", { exact: true }).click();
       await press(page, "Add bot");
       await press(page, "Start");
       await assignByMouse(page, "floater");
-      expect(await readStage(page, ({ frame }) => frame.course.map.info.title)).toBe("Toying Around (2-8P race)");
+      expect(await readStage(page, ({ frame }) => frame.course.map.info.title)).toBe("Swag Land");
 
       const shown = await verdict(page);
       const { inputs, players, standings } = await storedMatch(page);
