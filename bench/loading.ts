@@ -110,10 +110,12 @@ async function msUntilDrawable(client: LixraceClient, map: string): Promise<numb
     const names = new Set([land, ...gadgets.map(({ sheet }) => sheet.file)]);
     return Promise.all([...names].map(fetchFile));
   };
-  await Promise.all([fetchFile("pack"), fetchPictures()]);
-  const ms = performance.now() - began;
-  await match.leave();
-  return ms;
+  try {
+    await Promise.all([fetchFile("pack"), fetchPictures()]);
+    return performance.now() - began;
+  } finally {
+    await match.leave();
+  }
 }
 
 /** Spread evenly over the ids, with the largest map at the end. */
