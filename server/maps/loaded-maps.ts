@@ -5,8 +5,8 @@ import { sizeOfSource } from "./assets.js";
 import type { FoundMap } from "./finder.js";
 import type { LoadedMap } from "./loaded-map.js";
 
-/** Room for Lix's hundred largest maps from one address, and a third as much for all others. */
-const MEMORY_LIMITS = { totalBytes: 160 * 2 ** 20, addressBytes: 120 * 2 ** 20 };
+/** Room for Lix's hundred largest maps from one address, and some more for all others. */
+const MEMORY_LIMITS = { totalBytes: 112 * 2 ** 20, addressBytes: 80 * 2 ** 20 };
 /** An unpacked map has an object for each chunk of terrain and each gadget, beside its bytes. */
 const MEMORY_PER_PACKED_BYTE = 2;
 
