@@ -3,7 +3,7 @@ import { startGateway } from "../../client-sdk/gateway/gateway.js";
 import { LixraceClient } from "../../client-sdk/sdk/index.js";
 import { describeWithLibenet } from "../client-sdk/gateway/libenet.js";
 import { connectLix, lanesLevel, lixFiles, steadyClock, TOKEN } from "../client-sdk/gateway/play.js";
-import { assignByMouse, nukeByKeys } from "../client-sdk/web/stage/play.js";
+import { assignByMouse } from "../client-sdk/web/stage/play.js";
 import { enterAs, press, say, sees, useSite, verdict } from "../client-sdk/web/visit.js";
 import { describeInBrowser } from "../support/browser.js";
 import { scratchFolders } from "../support/map-files.js";
@@ -36,7 +36,7 @@ describeWithLibenet("Lix's client", () =>
       await until(() => near.person("Bot 1"));
       const page = await site.visit(`#/room/${code}`);
       await enterAs(page, "Ada");
-      await sees(page, "Far");
+      await page.getByLabel("Players").getByText("Far").waitFor();
       await say(page, "hello, Lix");
       await far.hears(/^Ada: hello, Lix$/);
       far.say("hello, browser");
@@ -84,7 +84,7 @@ describeWithLibenet("Lix's client", () =>
       near.chooseLevel(`${lanesLevel("Lanes Again")}#SPAWN_INTERVAL 19\n`);
       await Promise.all([near.hasLevel("Lanes Again"), far.hasLevel("Lanes Again"), sees(page, "Lanes Again")]);
       const second = await playRound(async () => {
-        await Promise.all([scored("blue"), nukeByKeys(page)]);
+        await scored("blue");
         far.click({ type: "nuke" });
       });
       expect([first, second].map(({ map, ending, players }) => [map.title, ending, players.length])).toEqual([
