@@ -31,7 +31,11 @@ async function startMatch(harness: Harness, url: string, port: number): Promise<
     clearInterval(timer);
     for (const sender of senders) sender.close();
   });
-  await harness.until("the Lix clients are in their room", () => host.state.players.size > senders.length);
+  await harness
+    .until("the Lix clients are in their room", () => host.state.players.size > senders.length)
+    .catch(({ message }: Error) => {
+      throw new Error(`${message}: ${[...new Set(senders.map(({ lastWords }) => lastWords))].join(" ")}`);
+    });
   host.ready();
   await harness.until("the Lix clients play", () => {
     if (host.phase === "lobby") for (const sender of senders) sender.pressReady();

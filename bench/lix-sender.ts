@@ -21,7 +21,10 @@ const READY = 2;
 
 /** Sends what Lix's client sends (NET7), pings and acknowledges as it does, and plays no game. */
 export class LixSender {
+  /** The latest line of chat, which says why if something was refused. */
+  lastWords = "";
   private readonly socket = createSocket("udp4");
+  private readonly connect = writeCommand(Type.connect, CONTROL_CHANNEL, 1);
   private peer: Peer | undefined;
   private own = { room: 0, number: 0 };
   private hasLevel = false;
@@ -36,10 +39,9 @@ export class LixSender {
     private readonly colorIndex: number,
   ) {
     this.socket.on("message", (bytes) => this.receive(bytes)).on("error", () => {});
-    const connect = writeCommand(Type.connect, CONTROL_CHANNEL, 1);
+    const { connect } = this;
     for (const [field, value] of [MTU, WINDOW_BYTES, 2].entries()) connect.writeUInt32BE(value, 8 + 4 * field);
     randomBytes(4).copy(connect, 40);
-    this.transmit(writeDatagram({ peerId: NO_PEER_ID, session: 0 }, 0, [connect]));
   }
 
   get plays(): boolean {
@@ -47,7 +49,8 @@ export class LixSender {
   }
 
   poll(): void {
-    this.peer?.poll();
+    if (this.peer) this.peer.poll();
+    else this.transmit(writeDatagram({ peerId: NO_PEER_ID, session: 0 }, 0, [this.connect]));
   }
 
   /** Does nothing until it has a level, and once it plays. */
@@ -112,6 +115,7 @@ export class LixSender {
   private read(packet: Buffer): void {
     const [id] = packet;
     if (id === 112) this.own = { room: packet[3], number: packet[5] };
+    if (id === 130) this.lastWords = packet.subarray(2, -1).toString();
     if (id === 131) this.hasLevel = true;
     if (id === 142) this.startedAt = performance.now() - packet.readInt32BE(2);
     if (id === 141) this.answers.get(packet.readInt32BE(8))?.();

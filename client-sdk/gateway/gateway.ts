@@ -11,8 +11,6 @@ export const GATEWAY_DEFAULTS = { host: "127.0.0.1", port: 22934, connectionsMax
 
 const HELLO_MS_MAX = 10_000;
 const FAREWELL_MS_MAX = 1000;
-/** A client that lives answers two pings a second. */
-const SILENT_MS_MIN = 2000;
 const ROOMS_LISTED_MAX = 200;
 const SEATS_KEPT = { max: 10_000, ttl: 60 * 60_000 };
 
@@ -41,7 +39,9 @@ export async function startGateway(options: GatewayOptions): Promise<RunningGate
   };
   const own = clientFor();
   const { publicUrl } = await own.api.info();
+  const players = new Map<Peer, LixPlayer>();
   const services = {
+    players,
     levels: new LevelFiles(),
     rooms: [] as readonly RoomEntry[],
     publicUrl: publicUrl?.replace(/\/?$/, "/"),
@@ -51,12 +51,11 @@ export async function startGateway(options: GatewayOptions): Promise<RunningGate
       log("error", { address, error: (error as Error).stack }, "a Lix client's connection failed");
     },
   };
-  const players = new Map<Peer, LixPlayer>();
   const listener = await listen({
     ...listening,
     // A level's packet has two bytes in front of the file.
     packetBytesMax: LEVEL_BYTES_MAX + 2,
-    onConnect: (peer) => serve(peer, players, services, log),
+    onConnect: (peer) => serve(peer, services, log),
   });
   const stopWatching = own.watchRooms(
     (rooms) => {
@@ -80,7 +79,8 @@ export async function startGateway(options: GatewayOptions): Promise<RunningGate
   };
 }
 
-function serve(peer: Peer, players: Map<Peer, LixPlayer>, services: PlayerServices, log: GatewayLog): void {
+function serve(peer: Peer, services: PlayerServices, log: GatewayLog): void {
+  const { players } = services;
   const { address } = peer;
   const deadline = setTimeout(() => peer.close("timeout"), HELLO_MS_MAX);
   let hasGreeted = false;
@@ -91,10 +91,6 @@ function serve(peer: Peer, players: Map<Peer, LixPlayer>, services: PlayerServic
     hasGreeted = true;
     if (!admits(peer, packet)) return;
     clearTimeout(deadline);
-    // A program that was killed has not said so, and its player wants the seat before the connection times out.
-    for (const [other, { name }] of players) {
-      if (other.address === address && name === packet.name && other.silentMs >= SILENT_MS_MIN) other.close("timeout");
-    }
     players.set(peer, new LixPlayer(peer, packet, services));
     log("info", { address, version: packet.version.join(".") }, "a Lix client connected");
   });

@@ -24,11 +24,14 @@ const PACKETS = { burst: 100, perPoll: 12 };
 /** Of what makes the server work: rooms, levels and commands. */
 const REQUESTS = { burst: 20, perPoll: 1 };
 const LIST_EVERY_MS = 1000;
+/** A client that lives answers two pings a second. */
+const SILENT_MS_MIN = 2000;
 const TOO_FAST = "Too fast: slow down.";
 const ROOM_NUMBER_MAX = 254;
 
 /** What all players of one gateway share. */
 export interface PlayerServices {
+  readonly players: Map<Peer, LixPlayer>;
   readonly levels: LevelFiles;
   /** The public rooms that Lix can play in. A new list whenever they change. */
   readonly rooms: readonly RoomEntry[];
@@ -73,7 +76,9 @@ export class LixPlayer {
         `This server is made for Lix ${LIX_VERSION.join(".")}, and has not been tried with your newer one.`,
       );
     }
-    if (services.seats.has(this.key())) this.screen.say("You left a match. /back takes you to your seat.");
+    if (services.seats.has(this.key()) || this.silentNamesake) {
+      this.screen.say("You left a match. /back takes you to your seat.");
+    }
     const timer = setInterval(() => this.attempt(() => this.poll()), POLL_MS);
     this.left = new Promise((resolve) =>
       peer.events.on("close", () => {
@@ -81,10 +86,6 @@ export class LixPlayer {
         resolve(this.leaveRoom());
       }),
     );
-  }
-
-  get name(): string {
-    return this.hello.name;
   }
 
   /** That of the player's room, if it is a Lix level. */
@@ -128,6 +129,9 @@ export class LixPlayer {
   }
 
   async goBack(): Promise<void> {
+    const earlier = this.silentNamesake;
+    earlier?.peer.close("timeout");
+    await earlier?.left;
     const left = this.services.seats.get(this.key());
     if (!left) throw new Declined("No seat is kept for your name and address.");
     await this.join(left.code);
@@ -137,6 +141,18 @@ export class LixPlayer {
     await this.client.account.signIn({ link: code });
     const later = this.present ? " For it to count in this room, leave and enter again." : "";
     this.screen.say(`Linked: you are that player until you disconnect.${later}`);
+  }
+
+  /** A program that was killed has not said so, and its player wants the seat before that connection times out. */
+  private get silentNamesake(): LixPlayer | undefined {
+    return [...this.services.players.values()].find(
+      (other) => other.peer.silentMs >= SILENT_MS_MIN && other !== this && other.key() === this.key() && other.plays,
+    );
+  }
+
+  private get plays(): boolean {
+    const seat = this.present;
+    return seat?.isUnderWay === true && seat.match.color !== undefined && seat.match.connection !== "closed";
   }
 
   private get joinOptions(): MatchOptions {
@@ -260,10 +276,8 @@ export class LixPlayer {
   private async leaveRoom(): Promise<void> {
     const seat = this.present;
     if (!seat) return;
+    if (this.plays) this.services.seats.set(this.key(), seat.match.seat);
     this.present = undefined;
-    const { match } = seat;
-    const playsOn = seat.isUnderWay && match.color && match.connection !== "closed";
-    if (playsOn) this.services.seats.set(this.key(), match.seat);
     await seat.close();
   }
 

@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { EnetHost, type EnetHostOptions } from "./host.js";
 
 const POLL_MS = 25;
+/** The usual size holds about 250 datagrams, which a full host gets in a tenth of a second. */
+const RECEIVE_BUFFER_BYTES = 1024 * 1024;
 
 export interface ListenOptions extends Omit<EnetHostOptions, "now" | "transmit"> {
   readonly host: string;
@@ -17,7 +19,7 @@ export interface Listener {
 
 /** A `EnetHost` on a UDP port and the system's clock. */
 export async function listen(options: ListenOptions): Promise<Listener> {
-  const socket = createSocket("udp4");
+  const socket = createSocket({ type: "udp4", recvBufferSize: RECEIVE_BUFFER_BYTES });
   try {
     await once(socket.bind(options.port, options.host), "listening");
   } catch (error) {

@@ -149,11 +149,13 @@ describeWithLibenet("Lix's client at a gateway", () => {
       await one.joins(ada.state.code);
       await one.hears(/unpack http.*api\/tiles\.zip/);
     }
-    ada.addBot("easy", "blue");
+    ada.addBot("hard", "blue");
     ada.ready();
     for (const one of [lacking, having]) await one.hears(/A match is on. To watch, press Ready/);
     const game = await having.starts();
     expect([game.color, lacking.game, lacking.offersReady]).toEqual([undefined, undefined, false]);
+    const bot = game.lineup.players.find(({ name }) => name === "Bot 1");
+    await until(() => game.inputs.some(({ player }) => player === bot.number));
     ada.end();
     await having.finishes(game, sdk);
     await lacking.hears(/Official result/);
