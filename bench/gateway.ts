@@ -37,9 +37,9 @@ async function startMatch(harness: Harness, url: string, port: number): Promise<
       throw new Error(`${message}: ${[...new Set(senders.map(({ lastWords }) => lastWords))].join(" ")}`);
     });
   host.ready();
-  await harness.until("the Lix clients play", () => {
-    if (host.phase === "lobby") for (const sender of senders) sender.pressReady();
-    return senders.every(({ plays }) => plays);
+  await harness.until("the Lix clients are ready", () => {
+    for (const sender of senders) sender.pressReady();
+    return host.phase !== "lobby";
   });
   return { host, senders };
 }
@@ -47,16 +47,16 @@ async function startMatch(harness: Harness, url: string, port: number): Promise<
 export const gateway: Benchmark = {
   name: "gateway",
   async measure(harness) {
-    const [rooms, seconds, warmUpSeconds] = harness.size([25, 30, 10], [1, 0.5, 0]);
+    const [rooms, seconds, warmUpSeconds] = harness.size([25, 30, 5], [1, 0.5, 0]);
     const everyMs = harness.size(USUAL_INPUT_EVERY_SECONDS * 1000, 200);
     const gatewayToken = randomUUID();
     const child = new Child<GatewayOperations>(new URL("./gateway-process.js", import.meta.url));
     harness.afterward(() => child.kill());
     const server = await harness.server({ gatewayToken });
     const port = await child.call("start", server.url, gatewayToken);
-    const matches = await Promise.all(
-      Array.from({ length: rooms }, (_, index) => sleep(150 * index).then(() => startMatch(harness, server.url, port))),
-    );
+    const matches: Awaited<ReturnType<typeof startMatch>>[] = [];
+    while (matches.length < rooms) matches.push(await startMatch(harness, server.url, port));
+    await harness.until("all play", () => matches.every(({ senders }) => senders.every(({ plays }) => plays)));
 
     const from = performance.now() + warmUpSeconds * 1000;
     const until = from + seconds * 1000;

@@ -18,6 +18,7 @@ const BYTES_MAX = 2 ** 24;
 const RED = 3;
 const WALKER = 9;
 const READY = 2;
+const PRESS_EVERY_MS = 1000;
 
 /** Sends what Lix's client sends (NET7), pings and acknowledges as it does, and plays no game. */
 export class LixSender {
@@ -28,6 +29,7 @@ export class LixSender {
   private peer: Peer | undefined;
   private own = { room: 0, number: 0 };
   private hasLevel = false;
+  private pressedAt = Number.NEGATIVE_INFINITY;
   /** When the match's clock showed 0. Known from the start on. */
   private startedAt: number | undefined;
   /** By the lix that the ply names. */
@@ -53,9 +55,10 @@ export class LixSender {
     else this.transmit(writeDatagram({ peerId: NO_PEER_ID, session: 0 }, 0, [this.connect]));
   }
 
-  /** Does nothing until it has a level, and once it plays. */
+  /** Does nothing until it has a level, and no more often than a person would. */
   pressReady(): void {
-    if (!this.hasLevel || this.plays) return;
+    if (!this.hasLevel || performance.now() < this.pressedAt + PRESS_EVERY_MS) return;
+    this.pressedAt = performance.now();
     const packet = Buffer.alloc(104);
     packet.set([20, 0, 0, this.own.room, 0, this.own.number]);
     packet.set([RED + this.colorIndex, READY], 28);
