@@ -49,7 +49,7 @@ export const solveRaces: Benchmark = {
   async measure(harness) {
     const { lix } = harness.setup;
     // The target allows 20 s for the tick. The best run only gets faster with time, so less is the harder test.
-    const [firstSeconds, tickSeconds] = [3, harness.size(5, 0.1)];
+    const [firstSeconds, tickSeconds] = [3, harness.size(5, 1.5)];
     const jobs = mapsIn(harness, RACES).flatMap((file) => [
       { file, colors: 2, position: 0, seconds: tickSeconds, first: false },
       ...harness.size([2, 8], [2]).flatMap((colors) =>

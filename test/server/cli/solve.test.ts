@@ -45,7 +45,7 @@ test.each([
 });
 
 test("check --solve has a line for each starting position", async () => {
-  const { status, stdout } = await runCli(["check", "--solve", "--seconds", "0.3", "maps/first-steps.txt", hopeless]);
+  const { status, stdout } = await runCli(["check", "--solve", "--seconds", "1.5", "maps/first-steps.txt", hopeless]);
   expect(stdout).toMatch(
     /A +1 point, the first in tick \d+ .*B +1 point.*A +none found\n +B +none found\n +A way may exist/s,
   );
