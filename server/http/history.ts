@@ -1,4 +1,3 @@
-import compression from "compression";
 import { type Request, type Response, Router } from "express";
 import { z } from "zod";
 import type { MatchSummary } from "../../shared/protocol/http.js";
@@ -42,12 +41,10 @@ export function historyRoutes({ settings, store: { history, players }, library }
   async function sendMatch(
     request: Request<{ id: string }>,
     response: Response,
-    bodyOf: (json: Uint8Array) => Promise<Uint8Array>,
+    read: () => Promise<Uint8Array>,
   ): Promise<void> {
-    const { id } = request.params;
     const { address } = callerOf(request, settings);
-    const bytes = known(await history.inputBytes(id));
-    await budget.send(response, address, bytes, async () => bodyOf(known(await history.detailsJson(id))));
+    await budget.send(response, address, known(await history.inputBytes(request.params.id)), read);
   }
 
   router.get("/api/matches", async (request, response) => {
@@ -60,17 +57,20 @@ export function historyRoutes({ settings, store: { history, players }, library }
     response.json(await history.page({ ...query, own }));
   });
 
-  // Inputs compress well, and zlib has threads of its own, so this thread has far less to write.
-  router.get("/api/matches/:id", compression(), (request: Request<{ id: string }>, response) =>
-    sendMatch(request, response, async (json) => {
-      response.type("json");
-      return json;
+  router.get("/api/matches/:id", (request, response) =>
+    sendMatch(request, response, async () => {
+      const gzipped = request.acceptsEncodings("gzip") === "gzip";
+      const body = known(await history.detailsJson(request.params.id, { gzipped }));
+      response.type("json").vary("Accept-Encoding");
+      if (gzipped) response.set("Content-Encoding", "gzip");
+      return body;
     }),
   );
 
   router.get("/api/matches/:id/replay", (request, response) =>
-    sendMatch(request, response, async (json) => {
+    sendMatch(request, response, async () => {
       const summary = known(await history.summary(request.params.id));
+      const json = known(await history.detailsJson(request.params.id));
       const { bytes, extension } = await library.replays.write(summary.map, json);
       response.attachment(replayName(summary) + extension).type("application/octet-stream");
       return bytes;

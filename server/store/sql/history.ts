@@ -1,8 +1,18 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import { sql } from "kysely";
 import type { MatchPage, MatchSummary, StoredMatch } from "../../../shared/protocol/http.js";
 import { isKey } from "../keys.js";
 import type { Scope } from "./database.js";
-import { MATCH_COLUMNS, readMatch, readMatches, readRecording, renamed, withCode, withInputs } from "./summaries.js";
+import {
+  bytesWithInputs,
+  MATCH_COLUMNS,
+  readMatch,
+  readMatches,
+  readRecording,
+  renamed,
+  withCode,
+} from "./summaries.js";
 
 const MATCHES_OF_GROUP_MAX = 100;
 
@@ -74,11 +84,17 @@ export async function countInputBytes({ db }: Scope, matchId: string): Promise<n
   return row?.bytes;
 }
 
-/** A `MatchDetails` as UTF-8. */
-export async function findMatchJson(scope: Scope, matchId: string): Promise<Uint8Array | undefined> {
+/** A `MatchDetails` as UTF-8. Gzipped here, a long one never reaches the thread that runs the ticks at its full size. */
+export async function findMatchJson(
+  scope: Scope,
+  matchId: string,
+  { gzipped = false }: { gzipped?: boolean } = {},
+): Promise<Uint8Array | undefined> {
   const match = await readMatch(scope, matchId);
   const recording = match && (await readRecording(scope, match));
   if (!recording) return undefined;
   const lineup = renamed(recording.lineup, (seat) => match.summary.players[seat]?.name ?? "");
-  return new TextEncoder().encode(withInputs({ ...match.summary, lineup }, recording.inputsJson));
+  const json = bytesWithInputs({ ...match.summary, lineup }, recording.inputsJson);
+  // Copied, as a small buffer is a view of a pool, which cannot be handed to another thread.
+  return gzipped ? new Uint8Array(await promisify(gzip)(json, { level: 1 })) : json;
 }

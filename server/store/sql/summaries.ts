@@ -78,6 +78,15 @@ export function withInputs(head: object, inputsJson: string): string {
   return `${JSON.stringify(head).slice(0, -1)}${INPUTS_KEY}${inputsJson}}`;
 }
 
+/** The same as UTF-8, without the further copy of the inputs that joining the texts would make. */
+export function bytesWithInputs(head: object, inputsJson: string): Uint8Array {
+  const parts = [withInputs(head, "").slice(0, -1), inputsJson, "}"];
+  const bytes = Buffer.alloc(parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0));
+  let written = 0;
+  for (const part of parts) written += bytes.write(part, written);
+  return bytes;
+}
+
 export async function readRecording(
   { db }: Scope,
   { number, id }: Pick<MatchRow, "number" | "id">,
