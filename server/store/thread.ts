@@ -8,6 +8,8 @@ import type { DatabasePlace } from "./sql/open.js";
 import type { Operations, ThreadEvents, ThreadFunctions } from "./worker.js";
 
 const EXIT_WAIT_MS = 2000;
+/** Several times what the longest match takes. Without a limit, V8 lets such a match's garbage pile up. */
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 8 };
 
 export type Operation = keyof Operations;
 export type ParametersOf<N extends Operation> =
@@ -51,7 +53,7 @@ export class DatabaseThread {
 
   private start(): Running {
     const { url, execArgv } = threadEntry(new URL("./worker.js", import.meta.url));
-    const worker = new Worker(url, { execArgv, workerData: this.place });
+    const worker = new Worker(url, { execArgv, workerData: this.place, resourceLimits: HEAP_LIMITS });
     const rpc = createBirpc<ThreadFunctions, ThreadEvents>(
       { damaged: (table, key) => this.logger.error({ table, key }, "a row of the database is damaged") },
       { post: (message) => worker.postMessage(message), on: (hear) => worker.on("message", hear), timeout: -1 },
