@@ -23,6 +23,19 @@ export function frameOf(message: Buffer): Buffer {
   return Buffer.concat(Sender.frame(message, BINARY_FRAME));
 }
 
+let lastState: { readonly data: Uint8Array; readonly frame: Buffer } | undefined;
+
+/**
+ * Colyseus hands each client of a room the same patch, so that is framed once. The frame is a copy, as Colyseus writes
+ * the next patch over this one, which a slow client's socket may not have sent by then.
+ */
+function frameOfState(data: Uint8Array): Buffer {
+  const isShared = data[0] === Protocol.ROOM_STATE_PATCH && lastState?.data === data;
+  if (!isShared || !lastState)
+    lastState = { data, frame: frameOf(Buffer.from(data.buffer, data.byteOffset, data.length)) };
+  return lastState.frame;
+}
+
 /** What each socket that is behind had unread when it was last written to. */
 const behind = new Map<GuardedSocket, number>();
 let unreadTotal = 0;
@@ -69,10 +82,8 @@ export class GuardedSocket extends WebSocket {
 
   override send(data: Uint8Array, ...rest: unknown[]): void {
     if (data[0] === Protocol.ROOM_STATE) this.heldBack = 0;
-    if (!this.keepsUp()) return;
-    // Colyseus writes the next patch over this one, which a slow client's socket may not have sent by then.
-    const isReused = data[0] === Protocol.ROOM_STATE_PATCH || data[0] === Protocol.ROOM_STATE;
-    super.send(isReused ? Buffer.from(data) : data, ...(rest as [{ binary: true }]));
+    if (data[0] === Protocol.ROOM_STATE_PATCH || data[0] === Protocol.ROOM_STATE) this.sendFrame(frameOfState(data));
+    else if (this.keepsUp()) super.send(data, ...(rest as [{ binary: true }]));
   }
 
   override terminate(): void {
