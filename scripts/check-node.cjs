@@ -2,7 +2,7 @@
 const wanted = require("../package.json").engines.node;
 
 const [major, minor] = process.versions.node.split(".").map(Number);
-const fits = wanted.split("||").some((range) => {
+const fits = wanted.split("||").some((/** @type {string} */ range) => {
   const [leastMajor, leastMinor] = range
     .replace(/[^\d.]/g, "")
     .split(".")
