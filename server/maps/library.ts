@@ -91,6 +91,8 @@ export class MapLibrary {
     const found = await this.find(id, address);
     this.loaded.admit(found, address);
     const map = this.loaded.add(refOf(found.entry), found, address);
+    // The lobby's page asks for the pictures next, so they are drawn while the room opens.
+    this.findContent(map.ref.hash, DRAWING_NAME, address).catch(() => {});
     // For the other processes of a cluster, and for when the file has changed. A room need not wait for it.
     this.archive.keep(map.ref, map.source).catch((error) => {
       this.logger.warn({ err: error, map: id }, "cannot keep a map in the archive");
