@@ -140,8 +140,7 @@ describeInBrowser("an evening with one link", () => {
     });
   }, 240_000);
 
-  // A cluster's processes keep real time, which makes this too slow for every run.
-  describeNeeding(canRunCluster && process.env.CI !== undefined, `CI=true, ${CLUSTER_NEEDS}`, "in a cluster", () => {
+  describeNeeding(canRunCluster, CLUSTER_NEEDS, "in a cluster", () => {
     test("the same holds when the other process takes the group over", async () => {
       const cluster = await startCluster({ LIXRACE_COUNTDOWN_TICKS: "0" });
       onTestFinished(cluster.remove);

@@ -94,6 +94,7 @@ describeWithReference("races recorded in Lix, played through the server by plain
       expect(result).toEqual({
         matchId: state.matchId,
         finalTick,
+        ending: "played",
         standings: expected.toSorted((a, b) => a.rank - b.rank),
       });
       expect(room.state.toJSON()).toMatchObject({

@@ -138,8 +138,10 @@ export async function connectLix(port: number, lixDir: string, speed: number, na
       const [, matchId] = await hears(/Replay: .*#\/replay\/([\w-]+)/);
       await until(() => game.isOver && !client.game);
       const stored = await api.match(matchId);
-      const { world, inputs, lineup } = game;
+      const { world, lineup } = game;
       const { race } = world;
+      // An input may have been accepted for a tick that the match did not live to see.
+      const inputs = game.inputs.filter(({ tick }) => tick <= race.tick);
       expect({ name, finalTick: race.tick, standings: standings(race), inputs, lineup }).toEqual({
         name,
         finalTick: stored.finalTick,
