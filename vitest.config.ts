@@ -3,10 +3,22 @@ import { defineConfig, type Plugin } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const SLOW_FILES = /\/(faults|end-to-end|cli|release)\/|bench\.test/;
+/** These take most of the time: they drive browsers, kill servers or put load on them. */
+const LONG_TESTS = [
+  "test/end-to-end/{browser-*,firefox,lix-client,packaging}.test.ts",
+  "test/faults/*.test.ts",
+  "test/{bench,server/cli/bots}.test.ts",
+];
+const FILES_BY_MODE: Record<string, string[]> = { long: LONG_TESTS, image: ["test/image/*.test.ts"] };
+const OTHER_TESTS = [
+  "test/**/*.test.ts",
+  ...Object.values(FILES_BY_MODE).flatMap((files) => files.map((file) => `!${file}`)),
+];
 const BUILT_SOURCES = /^(shared|server|bench|client-sdk[\\/](?!web))/;
 
 /** `npm test` has just built dist. A bare `vitest` runs the source, which is slower but needs no build. */
-const testsTheBuild = process.env.npm_lifecycle_event === "test" || process.env.LIXRACE_TEST_BUILD === "1";
+const testsTheBuild =
+  ["test", "test:long"].includes(`${process.env.npm_lifecycle_event}`) || process.env.LIXRACE_TEST_BUILD === "1";
 const dist = join(import.meta.dirname, "dist");
 
 /** Starts the files that wait on real time first, so that the quick ones fill the gaps at the end. */
@@ -31,7 +43,7 @@ const importTheBuild: Plugin = {
 export default defineConfig(({ mode }) => ({
   plugins: testsTheBuild ? [importTheBuild] : [],
   test: {
-    include: mode === "image" ? ["test/image/*.test.ts"] : ["test/**/*.test.ts", "!test/image/**"],
+    include: FILES_BY_MODE[mode] ?? OTHER_TESTS,
     server: { deps: { external: [/\/dist\/(shared|server|bench|client-sdk)\//] } },
     env: {
       // What a contributor has fetched with `get-lix` is hidden from the tests.
