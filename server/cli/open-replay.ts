@@ -1,5 +1,5 @@
 import { type CourseMap, hasErrors, type Problem, type Recording } from "../../shared/race/index.js";
-import { checkMap, fileError, problemOf, tileWarnings } from "../maps/checking.js";
+import { fileError, problemOf, tileWarnings } from "../maps/checking.js";
 import { readBytes } from "../maps/disk.js";
 import type { MapFormat, MapSource, ReplayFile } from "../maps/format.js";
 import { formatOfContent, formatOfMapName, formatOfReplayName } from "../maps/formats.js";
@@ -67,7 +67,7 @@ export function readReplay(workspace: Workspace, file: string, levelFile?: strin
     const level = chooseLevel(workspace, file, format, replay, levelFile);
     const problems = [...replay.problems, ...(level?.path === undefined ? pointerProblems(replay) : [])];
     if (!level) return { kind, problems };
-    const check = checkMap(format, level.bytes, workspace.tilesFor(level.location));
+    const check = workspace.check(format, level.bytes, level.location);
     problems.push(...levelErrors(level, check.problems));
     if (check.map && replay.playedOn && levelFile === undefined) {
       problems.push(...tileWarnings(replay.playedOn.tileMarks, markTiles(check.source)));

@@ -4,7 +4,7 @@ import { dirname, join, relative, sep } from "node:path";
 import { type Broken, type CheckedMap, checkMap, fileError } from "../maps/checking.js";
 import { isFolder, isInside, readBytes } from "../maps/disk.js";
 import { FolderError, findMapFolders, IMAGES_FOLDER, type MapFolder } from "../maps/folders.js";
-import type { TileFiles } from "../maps/format.js";
+import type { MapFormat, TileFiles } from "../maps/format.js";
 import { formatOfContent, formatOfMapName, MAP_EXTENSIONS } from "../maps/formats.js";
 import { indexPointers, listFolder, type MapFile } from "../maps/map-files.js";
 import { indexTiles } from "../maps/tile-index.js";
@@ -21,6 +21,8 @@ export class Workspace {
   private readonly folders: readonly MapFolder[];
   private readonly tilesByOwnFolder = new Map<string | undefined, TileFiles>();
   private findPointed?: (pointer: string) => MapFile | undefined;
+  /** The replays of one map mostly lie side by side. */
+  private lastChecked?: { readonly tiles: TileFiles; readonly map: CheckedMap };
 
   constructor({ lix, maps }: FolderOptions) {
     try {
@@ -56,9 +58,18 @@ export class Workspace {
   checkFile(file: string): CheckedMap | Broken {
     const bytes = readBytes(file);
     const format = formatOfMapName(file) ?? formatOfContent(bytes);
-    if (format) return checkMap(format, bytes, this.tilesFor(file));
+    if (format) return this.check(format, bytes, file);
     const message = `this is no map of a known kind; a map's name ends in ${MAP_EXTENSIONS.join(" or ")}`;
     return { problems: [fileError("map/unknown-kind", message)] };
+  }
+
+  /** `file` is where the map's bytes come from. */
+  check(format: MapFormat, bytes: Uint8Array, file: string): CheckedMap {
+    const [tiles, last] = [this.tilesFor(file), this.lastChecked];
+    const isSameKind = last?.tiles === tiles && last.map.source.kind === format.kind;
+    if (isSameKind && Buffer.compare(last.map.source.file, bytes) === 0) return last.map;
+    this.lastChecked = { tiles, map: checkMap(format, bytes, tiles) };
+    return this.lastChecked.map;
   }
 
   pointedMap(pointer: string): MapFile | undefined {

@@ -97,8 +97,6 @@ export class MapLibrary {
     this.archive.keep(map.ref, map.source).catch((error) => {
       this.logger.warn({ err: error, map: id }, "cannot keep a map in the archive");
     });
-    // The room's pages are about to ask for it, and then hear of any fault.
-    this.content(map.ref.hash, DRAWING_NAME, address).catch(() => {});
     return map;
   }
 

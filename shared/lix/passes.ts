@@ -15,11 +15,6 @@ export class LixList {
   places = new Int32Array(0);
   length = 0;
 
-  clear(capacity: number): void {
-    if (this.places.length < capacity) this.places = new Int32Array(capacity);
-    this.length = 0;
-  }
-
   add(place: number): void {
     this.places[this.length++] = place;
   }
@@ -38,15 +33,16 @@ export const passes = {
   peaceful: new LixList(),
 } as const;
 
-const LISTS = Object.values(passes);
-
 /** For some traps or catapults that overlap, a bit for each team that has found them all closed in the present tick. */
 export const usedUp = new Map<Uint16Array, number>();
 
 /** Fills the passes, and clears what each lix has noted in the last tick (LM6). */
 export function fillPasses(world: WorldState): void {
   const { records } = world;
-  for (const list of LISTS) list.clear(records.length / STRIDE);
+  if (passes.everyone.places.length * STRIDE < records.length) {
+    for (const list of Object.values(passes)) list.places = new Int32Array(records.length / STRIDE);
+  }
+  passes.fusesAndBatters.length = passes.blockers.length = passes.removers.length = passes.adders.length = 0;
   if (usedUp.size > 0) usedUp.clear();
   const { places } = passes.everyone;
   let length = 0;

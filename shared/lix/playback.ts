@@ -42,8 +42,9 @@ export class Playback {
   }
 
   get allAreOutOfLix(): boolean {
-    const { world } = this;
-    return world.race.setup.teams.every((_, team) => world.state.isOutOfLix(team));
+    const { state } = this.world;
+    for (let team = 0; team < state.teamCount; team++) if (!state.isOutOfLix(team)) return false;
+    return true;
   }
 
   /** Undefined while it goes on (VF3, VF4, TK8). */

@@ -68,10 +68,10 @@ function spawn(world: WorldState): void {
   const { counts, race } = world;
   const { level } = world.compiled;
   for (let team = 0; team < world.teamCount; team++) {
+    if (counts.waiting[team] === 0) continue;
     const { hatches, handicap } = race.setup.teams[team];
     const number = counts.spawned[team];
-    const spawnTick = FIRST_SPAWN_TICK + handicap.delay + number * level.spawnInterval;
-    if (counts.waiting[team] === 0 || race.tick !== spawnTick) continue;
+    if (race.tick !== FIRST_SPAWN_TICK + handicap.delay + number * level.spawnInterval) continue;
     counts.waiting[team]--;
     counts.spawned[team]++;
     counts.out[team]++;

@@ -78,11 +78,11 @@ function filesFitLimits(tiles: MapSource["tiles"], report: Report): boolean {
   const budget = new Budget();
   return Object.entries(tiles).every(([path, bytes]) =>
     report.attempt(() => {
-      const { width = 0, height = 0, bitsPerPixel = 0 } = readPngHeader(bytes) ?? {};
+      const { width = 0, height = 0, depth = 0, channels = 0 } = readPngHeader(bytes) ?? {};
       budget.charge(LIMITS.tileBytes, bytes.length);
       enforce(LIMITS.imageSide, Math.max(width, height));
       // Color with 16 bits a channel takes twice the time and memory.
-      budget.charge(LIMITS.imagePixels, width * height * (bitsPerPixel > 32 ? 2 : 1));
+      budget.charge(LIMITS.imagePixels, width * height * (depth * channels > 32 ? 2 : 1));
       return true;
     }, path),
   );

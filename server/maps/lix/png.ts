@@ -1,14 +1,12 @@
 import { crc32, deflateSync, inflateSync } from "node:zlib";
-import { PNG } from "pngjs";
-import { type Picture, rgba } from "../../../shared/lix/files/raster.js";
+import { process as unfilter } from "pngjs/lib/filter-parse-sync.js";
+import { blankPicture, type Picture, rgba } from "../../../shared/lix/files/raster.js";
 
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 const HEADER_END = 33;
-const DEPTH_OFFSET = 24;
-const COLOR_TYPE_OFFSET = 25;
 const PALETTE_COLOR_TYPE = 3;
 const RGBA_COLOR_TYPE = 6;
-const FULL_PALETTE_BYTES = 256 * 3;
+const PALETTE_COLORS = 256;
 const SPARE_BYTES_MAX = 65_536;
 /** A chunk's length, type and checksum. */
 const CHUNK_FRAME_BYTES = 12;
@@ -28,68 +26,112 @@ const PINK = rgba(255, 0, 255);
 export interface PngHeader {
   readonly width: number;
   readonly height: number;
-  readonly bitsPerPixel: number;
+  readonly colorType: number;
+  /** The bits of one channel. */
+  readonly depth: number;
+  readonly channels: number;
   readonly interlaced: boolean;
 }
+
+type Pass = Record<"left" | "top" | "across" | "down" | "columns" | "rows" | "rowBytes", number>;
+type Chunks = Record<"IHDR" | "PLTE" | "tRNS" | "IDAT" | "IEND", Buffer[]>;
+/** The color of the pixel whose channels begin at an index. */
+type Coloring = (samples: Uint16Array, at: number) => number;
 
 /** Undefined if the file is no PNG. Nothing is inflated. */
 export function readPngHeader(file: Uint8Array): PngHeader | undefined {
   const bytes = asBuffer(file);
   if (bytes.length < HEADER_END || !SIGNATURE.equals(bytes.subarray(0, SIGNATURE.length))) return undefined;
   if (bytes.readUInt32BE(8) !== 13 || bytes.toString("latin1", 12, 16) !== "IHDR") return undefined;
-  const [width, height, depth] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20), bytes[DEPTH_OFFSET]];
-  const channels = CHANNELS_BY_COLOR_TYPE[bytes[COLOR_TYPE_OFFSET]];
+  const [width, height] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
+  const [depth, colorType, compression, filtering, interlacing] = bytes.subarray(24, 29);
+  const channels = CHANNELS_BY_COLOR_TYPE[colorType];
   if (width === 0 || height === 0 || !channels || ![1, 2, 4, 8, 16].includes(depth)) return undefined;
-  return { width, height, bitsPerPixel: depth * channels, interlaced: bytes[28] !== 0 };
-}
-
-/** Decodes as Lix does, with pink and all of alpha 0 made 0 (TL5). The caller has checked the header's size. */
-export function decodePng(file: Uint8Array): Picture {
-  const header = readPngHeader(file);
-  if (!header) throw new Error("it is not a PNG file");
-  // pngjs would round a 16-bit channel, where Lix keeps its high byte.
-  const skipRescale = file[DEPTH_OFFSET] === 16;
-  const { width, height, data } = PNG.sync.read(tidied(asBuffer(file), header), { skipRescale, checkCRC: false });
-  const { buffer, byteOffset } = skipRescale ? Uint8Array.from(data, (channel) => channel >> 8) : new Uint8Array(data);
-  const pixels = new Uint32Array(buffer, byteOffset, width * height);
-  for (let index = 0; index < pixels.length; index++) {
-    if (pixels[index] >>> 24 === 0 || pixels[index] === PINK) pixels[index] = 0;
-  }
-  return { width, height, pixels };
+  if (compression !== 0 || filtering !== 0 || interlacing > 1) return undefined;
+  return { width, height, colorType, depth, channels, interlaced: interlacing === 1 };
 }
 
 /**
- * The file with only the chunks that decide its pixels, and without the flaws that Lix's image library bears with.
- * Left to itself, pngjs would obey a second header, inflate an interlaced image without bound, pad short data, and
- * refuse bytes after the end, a short palette or spare data.
+ * Decodes as Lix does, with pink and all of alpha 0 made 0 (TL5). The caller has checked the header's size.
+ * pngjs only undoes the filters. As a whole it would inflate without bound, refuse flaws that Lix bears with, and
+ * take nearly twice as long.
  */
-function tidied(file: Buffer, header: PngHeader): Buffer {
-  const bodies: Record<string, Buffer[]> = { IHDR: [], PLTE: [], tRNS: [], IDAT: [], IEND: [] };
-  for (let start = SIGNATURE.length, type = ""; type !== "IEND"; ) {
+export function decodePng(file: Uint8Array): Picture {
+  const header = readPngHeader(file);
+  if (!header) throw new Error("it is not a PNG file");
+  const { width, height, depth, channels, interlaced } = header;
+  const chunks = readChunks(asBuffer(file));
+  const colorOf = header.colorType === PALETTE_COLOR_TYPE ? byPalette(chunks) : byChannels(header, chunks);
+  const filtered = inflateRows(Buffer.concat(chunks.IDAT), header);
+  const rows = unfilter(filtered, { width, height, depth, bpp: channels, interlace: interlaced });
+  const picture = blankPicture(width, height);
+  const samples = new Uint16Array(width * channels);
+  let start = 0;
+  for (const { left, top, across, down, columns, rowBytes } of passesOf(header)) {
+    for (let y = top; y < height; y += down, start += rowBytes) {
+      readSamples(rows, start, depth, samples, columns * channels);
+      for (let column = 0; column < columns; column++) {
+        const color = colorOf(samples, column * channels);
+        if (color >>> 24 !== 0 && color !== PINK) picture.pixels[y * width + left + column * across] = color;
+      }
+    }
+  }
+  return picture;
+}
+
+/** The bodies of those that decide the pixels. What follows the end is no part of the file. */
+function readChunks(file: Buffer): Chunks {
+  const chunks: Chunks = { IHDR: [], PLTE: [], tRNS: [], IDAT: [], IEND: [] };
+  for (let start = SIGNATURE.length; chunks.IEND.length === 0; ) {
     const end = start + CHUNK_FRAME_BYTES + (start + 4 <= file.length ? file.readUInt32BE(start) : 0);
     if (end > file.length) throw new Error("the file is cut short");
-    type = file.toString("latin1", start + 4, start + 8);
-    const isDamaged = type in bodies && crc32(file.subarray(start + 4, end - 4)) !== file.readUInt32BE(end - 4);
+    const type = file.toString("latin1", start + 4, start + 8);
+    const bodies: Buffer[] | undefined = chunks[type as keyof Chunks];
+    const isDamaged = bodies && crc32(file.subarray(start + 4, end - 4)) !== file.readUInt32BE(end - 4);
     if (isDamaged) throw new Error(`its chunk ${type} is damaged`);
-    bodies[type]?.push(file.subarray(start + 8, end - 4));
+    bodies?.push(file.subarray(start + 8, end - 4));
     start = end;
   }
-  const hasPalette = file[COLOR_TYPE_OFFSET] === PALETTE_COLOR_TYPE;
-  const palette = Buffer.concat(bodies.PLTE);
-  const alphas = bodies.tRNS.filter(({ length }) => !hasPalette || length <= palette.length / 3);
-  return Buffer.concat([
-    SIGNATURE,
-    chunk("IHDR", bodies.IHDR[0]),
-    ...(palette.length > 0 ? [chunk("PLTE", Buffer.concat([palette], FULL_PALETTE_BYTES))] : []),
-    ...alphas.map((body) => chunk("tRNS", body)),
-    // Stored, so that pngjs need not inflate it a second time.
-    chunk("IDAT", deflateSync(inflateRows(Buffer.concat(bodies.IDAT), header), { level: 0 })),
-    chunk("IEND", Buffer.alloc(0)),
-  ]);
+  return chunks;
+}
+
+/** A color past the palette's end is black, and a list of alphas that is longer than the palette does not count. */
+function byPalette({ PLTE, tRNS }: Chunks): Coloring {
+  const given = Buffer.concat(PLTE);
+  if (given.length === 0) throw new Error("it has no palette");
+  const palette = Buffer.concat([given], PALETTE_COLORS * 3);
+  const alphas = Buffer.alloc(PALETTE_COLORS, 255);
+  for (const list of tRNS) if (list.length <= given.length / 3) list.copy(alphas);
+  const colors = new Uint32Array(PALETTE_COLORS).map((_, at) =>
+    rgba(palette[3 * at], palette[3 * at + 1], palette[3 * at + 2], alphas[at]),
+  );
+  return (samples, at) => colors[samples[at]];
+}
+
+/** Of 16 bits, Lix keeps the high 8. */
+function byChannels({ depth, channels }: PngHeader, { tRNS }: Chunks): Coloring {
+  const [green, blue] = channels < 3 ? [0, 0] : [1, 2];
+  const hasAlpha = channels % 2 === 0;
+  const clear = hasAlpha ? undefined : tRNS.at(-1);
+  const [clearRed, clearGreen, clearBlue] = [0, green, blue].map((channel) => clear?.readUInt16BE(2 * channel) ?? -1);
+  const [factor, shift] = depth === 16 ? [1, 8] : [255 / ((1 << depth) - 1), 0];
+  const byte = (sample: number): number => (sample * factor) >> shift;
+  return (samples, at) => {
+    if (samples[at] === clearRed && samples[at + green] === clearGreen && samples[at + blue] === clearBlue) return 0;
+    const alpha = hasAlpha ? byte(samples[at + channels - 1]) : 255;
+    return rgba(byte(samples[at]), byte(samples[at + green]), byte(samples[at + blue]), alpha);
+  };
+}
+
+function readSamples(rows: Buffer, start: number, depth: number, samples: Uint16Array, count: number): void {
+  for (let index = 0, bit = 0; index < count; index++, bit += depth) {
+    const at = start + (bit >> 3);
+    samples[index] = depth === 16 ? rows.readUInt16BE(at) : (rows[at] >> (8 - depth - (bit & 7))) & ((1 << depth) - 1);
+  }
 }
 
 function inflateRows(compressed: Buffer, header: PngHeader): Buffer {
-  const bytes = inflatedBytes(header);
+  const bytes = passesOf(header).reduce((sum, { rows, rowBytes }) => sum + rows * (1 + rowBytes), 0);
   try {
     const rows = inflateSync(compressed, { maxOutputLength: bytes + SPARE_BYTES_MAX });
     if (rows.length >= bytes) return rows.subarray(0, bytes);
@@ -99,11 +141,12 @@ function inflateRows(compressed: Buffer, header: PngHeader): Buffer {
   throw new Error(`its data is damaged, or does not fit its size of ${header.width} by ${header.height}`);
 }
 
-function inflatedBytes({ width, height, bitsPerPixel, interlaced }: PngHeader): number {
-  return (interlaced ? PASSES : [[0, 0, 1, 1]]).reduce((sum, [left, top, across, down]) => {
+function passesOf({ width, height, depth, channels, interlaced }: PngHeader): Pass[] {
+  return (interlaced ? PASSES : [[0, 0, 1, 1]]).flatMap(([left, top, across, down]) => {
     const [columns, rows] = [Math.ceil((width - left) / across), Math.ceil((height - top) / down)];
-    return columns > 0 ? sum + rows * (1 + Math.ceil((columns * bitsPerPixel) / 8)) : sum;
-  }, 0);
+    const rowBytes = Math.ceil((columns * channels * depth) / 8);
+    return columns > 0 ? { left, top, across, down, columns, rows, rowBytes } : [];
+  });
 }
 
 /**

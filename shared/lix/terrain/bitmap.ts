@@ -7,7 +7,7 @@ export interface PackedBitmap {
 }
 
 const EMPTY_CHUNK = new Int32Array(CHUNK_SIZE);
-const EACH_BYTE = 0x01010101;
+const EVEN_BITS = 0x55555555;
 
 /**
  * One bit for each pixel. It is read in *strips*: 32 rows of a column as one word, with the top row in bit 0.
@@ -76,19 +76,18 @@ export function packTerrain(grid: Grid, pixels: Uint8Array): { solid: PackedBitm
   const view = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
   const solid = new Uint8Array(grid.chunkCount * CHUNK_SIZE * 4);
   const steel = new Uint8Array(solid.length);
-  // A block of 4 columns by 8 rows is gathered in one number, with a byte for each column.
+  const fourAt = (at: number): number => (at < pixels.length ? view.getInt32(at, true) : 0);
+  const everyOtherRow = (at: number): number =>
+    fourAt(at) | (fourAt(at + 2 * width) << 2) | (fourAt(at + 4 * width) << 4) | (fourAt(at + 6 * width) << 6);
+  // A block of 4 columns by 8 rows is gathered with a byte for each column. Earth and steel are one bit each.
   for (let top = 0; top < height; top += 8) {
-    const rowCount = Math.min(8, height - top);
     const firstByte = grid.chunkAt(0, top) * CHUNK_SIZE * 4 + ((top & 31) >> 3);
     for (let block = 0; block < width; block += 4) {
       const left = Math.min(block, width - 4);
-      let earthBits = 0;
-      let steelBits = 0;
-      for (let row = 0, at = top * width + left; row < rowCount; row++, at += width) {
-        const four = view.getInt32(at, true);
-        earthBits |= (four & EACH_BYTE) << row;
-        steelBits |= ((four >> 1) & EACH_BYTE) << row;
-      }
+      const even = everyOtherRow(top * width + left);
+      const odd = everyOtherRow((top + 1) * width + left);
+      const earthBits = (even & EVEN_BITS) | ((odd & EVEN_BITS) << 1);
+      const steelBits = ((even >>> 1) & EVEN_BITS) | (odd & ~EVEN_BITS);
       spreadColumns(earthBits | steelBits, solid, firstByte + 4 * left);
       spreadColumns(steelBits, steel, firstByte + 4 * left);
     }

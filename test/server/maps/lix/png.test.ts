@@ -1,3 +1,5 @@
+import fc from "fast-check";
+import { PNG } from "pngjs";
 import { describe, expect, test } from "vitest";
 import { decodePng } from "../../../../server/maps/lix/png.js";
 import { rgba } from "../../../../shared/lix/files/raster.js";
@@ -58,6 +60,52 @@ describe("decoding (TL5)", () => {
     { form: "a second, huge header", file: rgb(headerChunk({ width: 60_000, height: 60_000 })), pixels: [0, COLOR] },
   ])("$form", ({ file, pixels }) => {
     expect([...decodePng(file).pixels]).toEqual(pixels);
+  });
+
+  test("any form of up to 8 bits has the colors that pngjs gives it", () => {
+    const forms = [
+      [0, 1, 1],
+      [0, 2, 1],
+      [0, 4, 1],
+      [0, 8, 1],
+      [2, 8, 3],
+      [3, 2, 1],
+      [3, 8, 1],
+      [4, 8, 2],
+      [6, 8, 4],
+    ];
+    const passes = [
+      [0, 0, 8, 8],
+      [4, 0, 8, 8],
+      [0, 4, 4, 8],
+      [2, 0, 4, 4],
+      [0, 2, 2, 4],
+      [1, 0, 2, 2],
+      [0, 1, 1, 2],
+    ];
+    const side = fc.integer({ min: 1, max: 19 });
+    const noise = fc.uint8Array({ minLength: 768, maxLength: 768 });
+    const agrees = fc.property(
+      fc.constantFrom(...forms),
+      side,
+      side,
+      fc.boolean(),
+      noise,
+      (form, width, height, interlaced, bytes) => {
+        const [colorType, depth, channels] = form;
+        const data = (interlaced ? passes : [[0, 0, 1, 1]]).flatMap(([left, top, across, down]) => {
+          const length = Math.ceil((Math.ceil((width - left) / across) * channels * depth) / 8);
+          const row = (_, y) => [bytes[y] % 5, ...bytes.subarray(y * 20, y * 20 + length)];
+          return left < width ? Array.from({ length: Math.ceil((height - top) / down) }, row).flat() : [];
+        });
+        const colors = colorType === 3 ? [chunk("PLTE", bytes), chunk("tRNS", bytes.subarray(0, 9))] : [];
+        const file = rawPng({ width, height, colorType, depth, interlaced }, data, ...colors);
+        const expected = [...new Uint32Array(Uint8Array.from(PNG.sync.read(file).data).buffer)];
+        const isClear = (color) => color >>> 24 === 0 || color === rgba(255, 0, 255);
+        expect([...decodePng(file).pixels]).toEqual(expected.map((color) => (isClear(color) ? 0 : color)));
+      },
+    );
+    fc.assert(agrees, { seed: 5, numRuns: 300 });
   });
 
   test.each([
