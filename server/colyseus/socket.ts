@@ -63,6 +63,7 @@ export class GuardedSocket extends WebSocket {
   /** What Colyseus keeps for the client until it has acknowledged its join. */
   private heldBack = 0;
   private isExpelled = false;
+  private hasSpokenSincePing = false;
 
   get unread(): number {
     return this.bufferedAmount + this.heldBack;
@@ -76,6 +77,7 @@ export class GuardedSocket extends WebSocket {
     const frame = event === "message" ? readFrame(args[0] as Buffer) : undefined;
     if (frame?.kind === "broken") return this.expel(CloseCode.WITH_ERROR);
     if (!frame || frame.kind === "control") return super.emit(event, ...args);
+    this.hasSpokenSincePing = true;
     this.onFrame?.(frame);
     return true;
   }
@@ -84,6 +86,13 @@ export class GuardedSocket extends WebSocket {
     if (data[0] === Protocol.ROOM_STATE) this.heldBack = 0;
     if (data[0] === Protocol.ROOM_STATE_PATCH || data[0] === Protocol.ROOM_STATE) this.sendFrame(frameOfState(data));
     else if (this.keepsUp()) super.send(data, ...(rest as [{ binary: true }]));
+  }
+
+  /** Colyseus asks whether the client is still there. One that has just spoken, and keeps up, need not be asked. */
+  override ping(...args: Parameters<WebSocket["ping"]>): void {
+    if (this.hasSpokenSincePing && this.unread === 0) super.emit("pong");
+    else super.ping(...args);
+    this.hasSpokenSincePing = false;
   }
 
   override terminate(): void {

@@ -204,13 +204,13 @@ export class Game {
     return phases.phase === "running" && !log.lost && this.confirmDueTicks();
   }
 
-  publish(): void {
+  publish(when: "now" | "soon"): void {
     const { course, tick } = this;
     if (tick - this.checked.tick >= CHECKSUM_EVERY_TICKS || course.isOver) {
       this.checked = { tick, checksum: course.checksum() };
     }
     this.published = { tick, news: news(course.race) };
-    this.parts.transport.publish("now");
+    this.parts.transport.publish(when);
   }
 
   stopBots(): void {
@@ -221,7 +221,7 @@ export class Game {
     const { matchId, map } = this.parts.header;
     const player = this.players.indexOf(member);
     const lastSeq = this.repliesOf(member)?.lastSeq;
-    const { provisional, played } = this.window;
+    const played = withPlayed && this.window.played;
     this.serialized ??= this.course.serialize();
     return {
       matchId,
@@ -231,8 +231,8 @@ export class Game {
       ...(player >= 0 && { player }),
       ...(lastSeq !== undefined && { lastSeq }),
       course: this.serialized,
-      inputs: provisional,
-      ...(withPlayed && played && { played: [...played] }),
+      inputs: this.window.provisional,
+      ...(played && { played }),
     };
   }
 
@@ -265,7 +265,7 @@ export class Game {
       if (event.recipient !== undefined) clients.tellEvent(this.players[event.recipient].id, event);
     }
     const patchIsDue = this.tick - this.published.tick >= PATCH_EVERY_TICKS;
-    if (patchIsDue || news(this.course.race) !== this.published.news) this.publish();
+    if (patchIsDue || news(this.course.race) !== this.published.news) this.publish("soon");
     return true;
   }
 

@@ -23,8 +23,8 @@ const toWire = ({ tick, player, action }: Input): WireInput => [tick, player, ac
 export class InputWindow {
   /** By player number. */
   readonly inputsLeft: number[];
-  /** Undefined once they are too many. */
-  played: WireInput[] | undefined = [];
+  /** As text, which takes half the memory and gives the garbage collector less to walk. */
+  private playedJson: string[] | undefined = [];
   private readonly pending = new InputSchedule<PendingInput>();
   private inputCount = 0;
   /** Ticks up to this one take no more inputs. It is the confirmed tick, or the next while that waits for the log. */
@@ -52,6 +52,11 @@ export class InputWindow {
   /** The accepted inputs that are not played yet. */
   get provisional(): WireInput[] {
     return this.pending.all().map(toWire);
+  }
+
+  /** Undefined once they are too many. */
+  get played(): WireInput[] | undefined {
+    return this.playedJson && JSON.parse(`[${this.playedJson}]`);
   }
 
   /** An input's own tick, or the first that is still open. */
@@ -99,8 +104,8 @@ export class InputWindow {
 
   private runTick(): Step {
     const inputs = this.pending.take(this.tick + 1);
-    if (this.inputCount > PLAYED_KEPT_MAX) this.played = undefined;
-    for (const input of inputs) this.played?.push(toWire(input));
+    if (this.inputCount > PLAYED_KEPT_MAX) this.playedJson = undefined;
+    for (const input of inputs) this.playedJson?.push(JSON.stringify(toWire(input)));
     return { inputs, events: this.course.step(inputs) };
   }
 }

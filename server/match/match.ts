@@ -432,6 +432,6 @@ export class Match {
       this.attendance.chooseHost(phase);
       this.revision++;
     }
-    this.game?.publish();
+    this.game?.publish("now");
   }
 }

@@ -8,18 +8,20 @@ export type Reply = Accepted | Rejected;
 /** One player's replies by `seq`, so that an input sent twice counts once. */
 export class Replies {
   lastSeq: number | undefined;
-  private readonly bySeq = new Map<number, Reply>();
+  /** Of an accepted input, only its tick. */
+  private readonly bySeq = new Map<number, number | Rejected>();
 
   /** The reply for a `seq` that does not rise, or undefined for a new one. */
   recall(seq: number): Reply | undefined {
     if (this.lastSeq === undefined || seq > this.lastSeq) return undefined;
     const message = `seq must rise, and ${this.lastSeq} has been used already.`;
-    return this.bySeq.get(seq) ?? { code: "input/stale-seq", message, seq };
+    const known = this.bySeq.get(seq) ?? { code: "input/stale-seq", message, seq };
+    return typeof known === "number" ? { seq, tick: known } : known;
   }
 
   remember(seq: number, reply: Reply): void {
     this.lastSeq = seq;
-    this.bySeq.set(seq, reply);
+    this.bySeq.set(seq, "code" in reply ? reply : reply.tick);
     if (this.bySeq.size > REPLIES_KEPT) {
       const [oldest] = this.bySeq.keys();
       this.bySeq.delete(oldest);

@@ -194,9 +194,7 @@ export class Room implements Transport, ScheduledRoom {
   }
 
   publish(when: "now" | "soon"): void {
-    if (when === "soon" && !this.publishIsQueued) {
-      setImmediate(() => this.publishIsQueued && this.guard(() => this.publish("now")));
-    }
+    if (when === "soon" && !this.publishIsQueued) this.parts.scheduler.soon(this.publishQueued);
     this.publishIsQueued = when === "soon";
     if (when === "soon") return;
     this.sockets?.patch();
@@ -240,6 +238,10 @@ export class Room implements Transport, ScheduledRoom {
     const expected = this.expected.players;
     return { roomId, processId: this.parts.cluster.processId, phase, creator, expected, isVisited, hasGroup };
   }
+
+  private readonly publishQueued = (): void => {
+    if (this.publishIsQueued) this.guard(() => this.publish("now"));
+  };
 
   private readonly advanceMatch = (match: Match): void => {
     if (match.advance()) this.wake();

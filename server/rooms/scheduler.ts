@@ -39,6 +39,8 @@ export class Scheduler {
   private readonly plans = new Map<ScheduledRoom, { phase: Phase; tick: number }>();
   private readonly roomsByTick = new Map<number, Set<ScheduledRoom>>();
   private readonly recent = { latenessMs: new Float64Array(RECENT_TICKS), workMs: new Float64Array(RECENT_TICKS) };
+  private readonly afterRooms: (() => void)[] = [];
+  private isTicking = false;
   private opening = 0;
   private lastTick: number;
 
@@ -106,6 +108,15 @@ export class Scheduler {
     if (rooms?.size === 0) this.roomsByTick.delete(plan.tick);
   }
 
+  /**
+   * Calls back once the work of this moment is done: in a tick, after the last room has played. Playing all rooms and
+   * then patching all is cheaper than doing the two by turns.
+   */
+  soon(callback: () => void): void {
+    if (this.isTicking) this.afterRooms.push(callback);
+    else setImmediate(callback);
+  }
+
   /** By the time that ticks are late it is too late, so the work of the rooms that are yet to start counts too. */
   private get isBusy(): boolean {
     const { busyLatenessMs } = this.options.limits;
@@ -120,10 +131,13 @@ export class Scheduler {
     const began = clock.now();
     const first = this.lastTick + 1;
     this.lastTick = Math.floor(began);
+    this.isTicking = true;
     for (const room of this.roomsByTick.get(EVERY_TICK) ?? []) room.advance();
     for (let tick = first; tick <= this.lastTick; tick++) {
       for (const room of this.roomsByTick.get(tick) ?? []) room.advance();
     }
+    this.isTicking = false;
+    for (const callback of this.afterRooms.splice(0)) callback();
     const ended = clock.now();
     const workSeconds = (ended - began) / clock.rate;
     onTickWork(workSeconds);

@@ -65,3 +65,18 @@ test("a room that waits costs nothing until it is due, and follows its latest pl
   clock.advance(2);
   expect([advancedAt.length, scheduler.roomsInUse]).toEqual([3, 0]);
 });
+
+test("what a room puts off in a tick is done after the last room has played, and within the tick", () => {
+  const clock = new ManualClock();
+  const scheduler = schedulerOn(clock);
+  const steps: string[] = [];
+  for (const name of ["a", "b"]) {
+    const advance = () => {
+      steps.push(`play ${name}`);
+      scheduler.soon(() => steps.push(`patch ${name}`));
+    };
+    scheduler.plan({ phase: "running", dueAt: 0, advance });
+  }
+  clock.advance(1);
+  expect(steps).toEqual(["play a", "play b", "patch a", "patch b"]);
+});
