@@ -9,6 +9,7 @@ import {
   type RoomEntry,
   type SavedSeat,
 } from "../sdk/index.js";
+import { SharedTimer } from "../shared-timer.js";
 import { runCommand } from "./commands.js";
 import { Declined, explain } from "./declined.js";
 import type { Peer } from "./enet/peer.js";
@@ -28,6 +29,8 @@ const LIST_EVERY_MS = 1000;
 const SILENT_MS_MIN = 2000;
 const TOO_FAST = "Too fast: slow down.";
 const ROOM_NUMBER_MAX = 254;
+
+const polls = new SharedTimer(POLL_MS);
 
 /** What all players of one gateway share. */
 export interface PlayerServices {
@@ -79,10 +82,10 @@ export class LixPlayer {
     if (services.seats.has(this.key()) || this.silentNamesake) {
       this.screen.say("You left a match. /back takes you to your seat.");
     }
-    const timer = setInterval(() => this.attempt(() => this.poll()), POLL_MS);
+    const stopPolling = polls.add(() => this.attempt(() => this.poll()));
     this.left = new Promise((resolve) =>
       peer.events.on("close", () => {
-        clearInterval(timer);
+        stopPolling();
         resolve(this.leaveRoom());
       }),
     );

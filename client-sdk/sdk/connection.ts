@@ -1,5 +1,6 @@
 import { FINAL_CLOSES, type MatchResult } from "../../shared/protocol/messages.js";
 import type { MatchState } from "../../shared/protocol/state.js";
+import { SharedTimer } from "../shared-timer.js";
 import { asLixraceError, hasCode, LixraceError } from "./error.js";
 import type { ConnectionStatus } from "./events.js";
 import { backOff, dropSocket, type Joiner, type SeatOptions, type Socket } from "./joiner.js";
@@ -12,6 +13,8 @@ const GIVE_UP_MS = 10 * 60_000;
 /** A cluster can lose sight of a room for a moment. */
 const UNKNOWN_ROOM_TRIES = 5;
 const LEAVE_WAIT_MS = 2000;
+
+const polls = new SharedTimer(POLL_MS);
 
 export interface ConnectionListener {
   state(state: MatchState): void;
@@ -30,7 +33,7 @@ export class Connection {
   private isReturning = false;
   /** Since the oldest ping that nothing has followed. */
   private silentPolls: number | undefined;
-  private readonly timer = setInterval(() => this.poll(), POLL_MS);
+  private readonly stopPolling = polls.add(() => this.poll());
 
   constructor(
     private readonly joiner: Joiner,
@@ -156,7 +159,7 @@ export class Connection {
 
   private close(error: LixraceError | undefined): void {
     if (this.status === "closed") return;
-    clearInterval(this.timer);
+    this.stopPolling();
     this.detach();
     // A seat that another tab has taken over is still that tab's to come back to.
     if (error?.code === "seat/replaced") this.saved.tabSeat.set(undefined);

@@ -200,7 +200,9 @@ export class Peer {
     for (const command of this.unsent) {
       const { bytes, ordinal } = command;
       if (ordinal >= ordinalLimit || this.inFlightBytes + bytes.length > this.setup.windowBytes) break;
-      Object.assign(command, { firstSentAt: now, resendAt: now + waitMs, waitMs });
+      command.firstSentAt = now;
+      command.resendAt = now + waitMs;
+      command.waitMs = waitMs;
       this.inFlight.set(keyOf(bytes[1], bytes.readUInt16BE(2)), command);
       this.inFlightBytes += bytes.length;
       this.unsentBytes -= bytes.length + COMMAND_OVERHEAD_BYTES;
