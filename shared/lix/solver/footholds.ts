@@ -1,6 +1,7 @@
 import type { SeededRandom } from "../../race/random.js";
 import type { Order } from "./click.js";
 import type { Advance } from "./path-search.js";
+import type { Rehearsal } from "./rehearsal.js";
 
 /** A try that has led nowhere counts as this much more of the distance left. */
 const DISTANCE_PER_TRY = 0.15;
@@ -9,6 +10,8 @@ const DISTANCE_PER_TRY = 0.15;
 export interface Foothold {
   readonly orders: readonly Order[];
   readonly path: Advance;
+  /** The orders, played for a part of the way, so that not each try begins at the start. */
+  past: Rehearsal;
   tries: number;
 }
 
@@ -16,9 +19,9 @@ export interface Foothold {
 export class Footholds {
   private readonly byRegion = new Map<number, Foothold>();
 
-  add(orders: readonly Order[], path: Advance): void {
+  add(past: Rehearsal, orders: readonly Order[], path: Advance): void {
     const rival = this.byRegion.get(path.region);
-    const foothold = { orders, path, tries: (rival?.tries ?? 0) / 2 };
+    const foothold = { past, orders, path, tries: (rival?.tries ?? 0) / 2 };
     if (!rival || path.distance < rival.path.distance) this.byRegion.set(path.region, foothold);
     else if (path.distance === rival.path.distance && orders.length < rival.orders.length) {
       this.byRegion.set(path.region, { ...foothold, tries: rival.tries });

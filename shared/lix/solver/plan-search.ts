@@ -1,5 +1,6 @@
 import type { SeededRandom } from "../../race/random.js";
 import { type Work, within } from "../../race/solver.js";
+import { FUSE_TICKS } from "../jobs/ploder.js";
 import type { Skill } from "../skills.js";
 import type { WorldState } from "../state.js";
 import type { Agenda } from "./agenda.js";
@@ -11,7 +12,7 @@ import { Plans } from "./plans.js";
 import { Rehearsal } from "./rehearsal.js";
 import { drawStyle, type Purpose } from "./style.js";
 import { Tips } from "./tips.js";
-import { sabotage, tweak } from "./tweaks.js";
+import { blast, sabotage, tweak } from "./tweaks.js";
 
 /** No plan is followed further ahead than ten minutes, and a battle at first only for 100 s. */
 const LOOKAHEAD_TICKS_MAX = 9000;
@@ -25,6 +26,8 @@ const PATH_TICKS_MAX = 120;
 /** The plans that are kept are forgotten after this much work with no gain, as the first way found may be a bad one. */
 const STALE_WORK = 1_500_000;
 const SABOTAGES_PER_PATH = 5;
+/** Until a way is found, this much work goes on from footholds for each unit that starts afresh. */
+const FOOTHOLD_SHARE = 3;
 
 /** How far a match has got that goes on during the search. */
 export interface Present {
@@ -73,7 +76,7 @@ export class PlanSearch {
   /** The clicks of the best plan that may yet turn out to do nothing. */
   private doubtful: Click[] = [];
   private footholds = new Footholds();
-  private readonly spent = { paths: 0, tweaks: 0, tidying: 0, spoiling: 0 };
+  private readonly spent = { paths: 0, footholds: 0, tweaks: 0, tidying: 0, spoiling: 0 };
   private gainWork = 0;
   private searches = 0;
 
@@ -145,6 +148,9 @@ export class PlanSearch {
       return yield* this.count("spoiling", this.spoil());
     }
     if (this.work > this.gainWork + STALE_WORK) yield* this.startAfresh();
+    const isFootholdDue = !this.best.savesAny && spent.footholds < FOOTHOLD_SHARE * spent.paths;
+    const foothold = isFootholdDue ? this.footholds.pick(random) : undefined;
+    if (foothold && this.isOpen(foothold.orders)) return yield* this.count("footholds", this.goOnFrom(foothold));
     const plan = this.plans.pick(random, (other) => this.isOpen(other.clicks));
     const tweakShare = this.needsOneLix || !this.best.savesAny ? 0.1 : 0.6;
     if (spent.tweaks < spent.paths * tweakShare) yield* this.count("tweaks", this.tweak(plan));
@@ -244,8 +250,6 @@ export class PlanSearch {
   private *rescue(plan: Rehearsal): Work<void> {
     const { random, firstTick } = this;
     const { guide } = this.request;
-    const foothold = this.best.savesAny || random.chance(0.1) ? undefined : this.footholds.pick(random);
-    if (foothold && this.isOpen(foothold.orders)) return yield* this.goOnFrom(foothold);
     const losers = plan.lixWhere(({ saved, endTick = Infinity }) => !saved && endTick > firstTick);
     if (losers.length === 0) return yield* this.tweak(plan);
     const isPioneer = !plan.savesAny;
@@ -266,30 +270,32 @@ export class PlanSearch {
     yield* this.searchPaths({ plan, steered, tick, purpose: leadsCrowd ? "crowd-way" : "any-way", work });
   }
 
-  /** Gives the crowd some time to come to a foothold, and steers the lix that are then nearest to an exit. */
+  /** Gives the crowd some time to come to a foothold, or blasts there. Then steers the lix nearest to an exit. */
   private *goOnFrom(foothold: Foothold): Work<void> {
     const { random, team } = this;
-    const waitTicks = random.pick([0, 50, 150, 300, 600]);
-    const tick = Math.max(this.firstTick - 1, foothold.path.tick + waitTicks);
-    const plan = yield* this.start.clone().play(foothold.orders, tick);
+    foothold.past = yield* foothold.past.clone().play(foothold.orders, foothold.path.tick - FUSE_TICKS);
+    const blasted = random.chance(0.6) ? blast(foothold, random) : undefined;
+    const blasts = blasted !== undefined && this.isOpen(blasted.orders) && this.keepsPace(blasted.orders);
+    const { orders, tick: endTick } = blasts ? blasted : { orders: foothold.orders, tick: foothold.path.tick };
+    const waitTicks = random.pick(blasts ? [0, 0, 30, 150] : [0, 0, 50, 150, 300]);
+    const tick = Math.max(this.firstTick - 1, endTick + waitTicks);
+    const plan = yield* foothold.past.clone().play(orders, tick);
     const distances = yield* this.request.guide.distancesTo(this.start.world, this.exits);
     const living = plan
       .lixWhere(({ endTick }) => endTick === undefined)
       .map((number) => {
         const { x, y } = plan.world.actor.select(team, number);
         return { number, distance: distances.at(x, y) };
-      });
-    const blasts =
-      (["exploder", "imploder"] as const).some((skill) => plan.world.skillsLeft(team, skill) !== 0) &&
-      random.chance(0.5);
-    const crew = blasts || random.chance(this.helperChance(plan) / 2) ? random.between(3, 5) : 1;
-    const steered = living
+      })
       .sort((a, b) => a.distance - b.distance)
-      .slice(0, crew)
       .map(({ number }) => number);
+    const { spawned, waiting } = plan.world.counts;
+    const isNextDue = waiting[team] > 0 && (living.length === 0 || (blasts && random.chance(0.3)));
+    const crew = !blasts && random.chance(this.helperChance(plan) / 2) ? random.between(3, 5) : 1;
+    const steered = isNextDue ? [spawned[team]] : living.slice(0, crew);
     if (steered.length === 0) return;
-    const work = PATH_WORK * (blasts ? 1 : restartLength(++this.searches));
-    yield* this.searchPaths({ plan, steered, tick, purpose: blasts ? "blasting" : "any-way", work, foothold });
+    const work = PATH_WORK * (blasts ? 0.5 : restartLength(++this.searches));
+    yield* this.searchPaths({ plan, steered, tick, purpose: "any-way", work, foothold });
   }
 
   /** A lix that cannot turn or dig by itself depends more on others. */
@@ -335,7 +341,7 @@ export class PlanSearch {
     const { plan, steered, tick, purpose, exits = this.exits } = task;
     const { random, team } = this;
     const { guide, present, lastClickTick = -Infinity } = this.request;
-    const past = yield* this.start.clone().play(plan.clicks, tick);
+    const past = task.foothold ? plan : yield* this.start.clone().play(plan.clicks, tick);
     const { world } = past;
     const isForSpeed = purpose === "faster-way";
     const isAlone = isForSpeed && !plan.fates[steered[0]]?.saved;
@@ -363,7 +369,7 @@ export class PlanSearch {
     }
     if (this.best.savesAny) guide.failedSearches = 0;
     else if (purpose !== "sabotage" && past.alive > 1)
-      for (const path of search.advances) this.footholds.add(ordersOf(path), path);
+      for (const path of search.advances) this.footholds.add(past, ordersOf(path), path);
   }
 
   /** A lix that follows one that is saved finds the terrain ready, and needs only what that one got for itself. */

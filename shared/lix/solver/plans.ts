@@ -55,7 +55,8 @@ export class Plans {
   }
 
   isBetter(plan: Rehearsal, than: Rehearsal): boolean {
-    const hope = plan.isBattle ? 0.2 : 0.001;
+    // Lix that live on with no way home must not outweigh the first way that is found.
+    const hope = plan.isBattle && plan.savesAny === than.savesAny ? 0.2 : 0.001;
     const worth = (of: Rehearsal): number => this.valueOf(of, hope) + (of.savesAny ? FIRST_WAY_POINTS : 0);
     return worth(plan) > worth(than);
   }

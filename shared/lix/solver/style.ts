@@ -35,9 +35,7 @@ export interface Style {
   readonly favor: number;
 }
 
-export type Purpose = "any-way" | "faster-way" | "crowd-way" | "blasting" | "sabotage";
-
-const BLASTING_SKILLS: readonly Skill[] = ["blocker", "exploder", "imploder"];
+export type Purpose = "any-way" | "faster-way" | "crowd-way" | "sabotage";
 
 /** `stockOf` is Infinity for a skill with no limit. `followers` is how many more lix are to come the same way. */
 export function drawStyle(
@@ -54,14 +52,11 @@ export function drawStyle(
   const prices = SKILLS.map((skill) => {
     const stock = Math.max(1, stockOf(skill));
     const scarcity = (thrift / stock) * (0.5 + random.next());
-    if (purpose === "blasting" && !BLASTING_SKILLS.includes(skill) && random.chance(0.85)) return Infinity;
     if (!leadsCrowd) return clickPrice + scarcity + (isForSpeed ? 0.01 : 2);
     if (!isPersonal(skill)) return random.chance(0.1) ? Infinity : clickPrice + 30 + scarcity;
     return shunsPersonal && stock < followers ? Infinity : clickPrice + 80 + scarcity;
   });
-  const cellPixels = random.pick(
-    isForSpeed ? [4, 6, 8, 12, 16] : purpose === "blasting" ? [12, 16] : [8, 12, 16, 16, 24],
-  );
+  const cellPixels = random.pick(isForSpeed ? [4, 6, 8, 12, 16] : [8, 12, 16, 16, 24]);
   return {
     cellPixels,
     cellOffset: random.below(cellPixels),

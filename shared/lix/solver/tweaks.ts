@@ -3,11 +3,13 @@ import type { SeededRandom } from "../../race/random.js";
 import { FUSE_TICKS } from "../jobs/ploder.js";
 import { SKILLS, type Skill } from "../skills.js";
 import { byTick, isPersonal, type Order } from "./click.js";
+import type { Foothold } from "./footholds.js";
 import type { Path } from "./path-search.js";
 import type { Rehearsal } from "./rehearsal.js";
 
 /** About how long a job goes on after it is given. */
 const JOB_TICKS = 220;
+const BLAST_TICKS = 5;
 
 interface Tweaking {
   readonly plan: Rehearsal;
@@ -117,4 +119,24 @@ export function sabotage(
   const order = { tick: stopTick - fuseTicks, lix: path.lix, skill };
   if (order.tick <= past.tick) return undefined;
   return [...orders.filter(({ lix, tick }) => lix !== path.lix || tick < stopTick), order].sort(byTick);
+}
+
+/** A foothold's orders, changed so that its lix blasts where its path ends. Also tells by when the hole is there. */
+export function blast(
+  { past, orders, path: { lix, tick } }: Foothold,
+  random: SeededRandom,
+): { orders: Order[]; tick: number } | undefined {
+  const [skill] = spare(past, ["exploder", "imploder"]);
+  if (!skill) return undefined;
+  const fuseTicks = past.world.teamCount > 1 ? FUSE_TICKS : 0;
+  const blastTick = tick + 1 + random.below(12);
+  const isOutInTime = past.fates[lix] !== undefined && past.tick < blastTick - fuseTicks;
+  // One that has only just come must stand while its fuse burns.
+  const added: Order[] = isOutInTime
+    ? [{ tick: blastTick - fuseTicks, lix, skill }]
+    : [
+        { tick: blastTick, lix, skill: "blocker" },
+        { tick: blastTick + 10, lix, skill },
+      ];
+  return { orders: [...orders, ...added].sort(byTick), tick: added[added.length - 1].tick + fuseTicks + BLAST_TICKS };
 }
