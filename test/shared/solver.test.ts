@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { courseKind } from "../../shared/courses.js";
+import { EARTH, LixMap, STEEL } from "../../shared/lix/index.js";
 import { type Course, type Input, plainLineup, type SolverOptions } from "../../shared/race/index.js";
-import { randomGame } from "../support/lix-levels.js";
+import { everySkill, FLOOR_Y, gadgetAt, hatchAt, makeLevel, randomGame } from "../support/lix-levels.js";
 import { BUNDLED, bundled } from "./lix/bot/matches.js";
 import { BUNDLED_WORLDS, bundledWorld } from "./party/support.js";
 
@@ -81,6 +82,41 @@ describe("the solver", () => {
         4000,
       ).race.solvedTick !== undefined;
     expect(inputs.filter(solvesWithout)).toEqual([]);
+  });
+
+  test("takes a battle's only way home, though it costs the rest of the crowd", () => {
+    const skills = { ...everySkill(0), digger: 1, floater: 1 };
+    const level = {
+      height: 400,
+      initial: 100,
+      overtimeSeconds: 60,
+      skills,
+      hatches: [hatchAt(40, 38), hatchAt(260, 38)],
+    };
+    const goals = [gadgetAt(0, 370, 100, 12), gadgetAt(220, 370, 100, 12)];
+    const walls = [0, 100, 210, 310].map((left) => [left, 0, 10, 400, STEEL] as const);
+    const map = new LixMap(
+      makeLevel({ ...level, goals }, [[0, 40, 320, 10, EARTH], [0, 380, 320, 20, STEEL], ...walls]),
+    );
+    expect(firstRun(map.start(plainLineup(2))).run.points).toBe(1);
+  });
+
+  test("blasts a tunnel with one lix after another", () => {
+    const skills = { ...everySkill(0), exploder: -1 };
+    const level = {
+      initial: 40,
+      spawnInterval: 30,
+      overtimeSeconds: 60,
+      skills,
+      goals: [gadgetAt(260, FLOOR_Y - 8, 12, 12)],
+    };
+    const steel = [
+      [0, FLOOR_Y + 2, 320, 20, STEEL],
+      [0, 0, 10, 160, STEEL],
+    ] as const;
+    const { run } = firstRun(new LixMap(makeLevel(level, [[100, 0, 120, 120, EARTH], ...steel])).start(plainLineup(1)));
+    expect(run.solved).toBe(true);
+    expect(run.inputs.length).toBeGreaterThan(3);
   });
 
   test("gives only runs that hold, on random levels with every kind of gadget", () => {
