@@ -17,14 +17,16 @@ export interface Step {
   readonly events: readonly CourseEvent[];
 }
 
-const toWire = ({ tick, player, action }: Input): WireInput => [tick, player, action];
-
 /** The open ticks of a course, with their inputs. It steps only what is durable, and never rolls back. */
 export class InputWindow {
   /** By player number. */
   readonly inputsLeft: number[];
-  /** As text, which takes half the memory and gives the garbage collector less to walk. */
-  private playedJson: string[] | undefined = [];
+  /** A list for each field, as an object for each input would be a sixth of a match's memory. */
+  private kept: { ticks: number[]; players: number[]; actions: Action[] } | undefined = {
+    ticks: [],
+    players: [],
+    actions: [],
+  };
   private readonly pending = new InputSchedule<PendingInput>();
   private inputCount = 0;
   /** Ticks up to this one take no more inputs. It is the confirmed tick, or the next while that waits for the log. */
@@ -51,12 +53,13 @@ export class InputWindow {
 
   /** The accepted inputs that are not played yet. */
   get provisional(): WireInput[] {
-    return this.pending.all().map(toWire);
+    return this.pending.all().map(({ tick, player, action }) => [tick, player, action]);
   }
 
   /** Undefined once they are too many. */
   get played(): WireInput[] | undefined {
-    return this.playedJson && JSON.parse(`[${this.playedJson}]`);
+    const { kept } = this;
+    return kept?.ticks.map((tick, index) => [tick, kept.players[index], kept.actions[index]]);
   }
 
   /** An input's own tick, or the first that is still open. */
@@ -104,8 +107,12 @@ export class InputWindow {
 
   private runTick(): Step {
     const inputs = this.pending.take(this.tick + 1);
-    if (this.inputCount > PLAYED_KEPT_MAX) this.playedJson = undefined;
-    for (const input of inputs) this.playedJson?.push(JSON.stringify(toWire(input)));
+    if (this.inputCount > PLAYED_KEPT_MAX) this.kept = undefined;
+    for (const { tick, player, action } of inputs) {
+      this.kept?.ticks.push(tick);
+      this.kept?.players.push(player);
+      this.kept?.actions.push(action);
+    }
     return { inputs, events: this.course.step(inputs) };
   }
 }
