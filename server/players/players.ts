@@ -34,6 +34,7 @@ const LOGIN = z.object({
   name: z.string().transform((name) => NAME.safeParse(name.slice(0, NAME_LENGTH_MAX)).data || undefined),
 });
 
+/** Whoever has sent a request, with what they say about themselves. */
 export interface Visitor {
   readonly request: Request;
   readonly token?: string;

@@ -81,7 +81,6 @@ export const REFUSALS = {
   "http/bad-encoding": final(415, "The body's encoding or charset is not supported."),
   "http/bad-request": final(400, "The request cannot be answered for another reason."),
   "http/too-large": final(413, "The body is over its limit."),
-  "http/too-slow": passing(408, "The body came too slowly."),
   "http/failed": final(500, "The server failed to answer. Its log says why."),
 
   "link/unreachable": passing(503, "From the SDK: no lixrace server answers."),
