@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import { byOrderOfPlay } from "../../../shared/race/index.js";
+import { byOrderOfPlay, type Input } from "../../../shared/race/index.js";
+import { joinMany } from "../../../shared/text/join.js";
 import type { MatchHeader } from "../../match/header.js";
 import { failureOf } from "../failure.js";
 import { FIRST_EPOCH, type MatchWrite, type WriteAnswer } from "../writes.js";
@@ -10,7 +11,7 @@ import { finishingEpoch, lockPlayers, storeResult } from "./results.js";
 import { probe } from "./settings.js";
 import { readMatch } from "./summaries.js";
 
-const POSITION_MAX = 2 ** 31 - 1;
+const INPUTS_PER_READ = 5000;
 
 /** Takes a JSON array of `MatchWrite`, and answers each. Throws if the whole database fails. */
 export async function writeBatch(database: Database, batch: string, heartbeat: boolean): Promise<WriteAnswer[]> {
@@ -106,13 +107,28 @@ async function end(transaction: Scope, { matchId, epoch, end }: MatchWrite): Pro
   if (end?.type === "set-aside") await setAside(transaction, matchId, end.reason);
   if (end?.type === "discard") await removeJournal(transaction, matchId);
   if (end?.type !== "finish") return "written";
-  const played = (await readInputs(transaction, matchId, 0, POSITION_MAX))
-    .filter(({ tick }) => tick <= end.result.finalTick)
-    .sort(byOrderOfPlay)
-    .map(({ tick, player, action }) => ({ tick, player, action }));
-  const ratings = await storeResult(transaction, end.result, epoch, JSON.stringify(played));
+  const played = await playedJson(transaction, matchId, end.result.finalTick);
+  const ratings = await storeResult(transaction, end.result, epoch, played);
   await removeJournal(transaction, matchId);
   return ratings ? { ratings } : "written";
+}
+
+/** Read in parts, as the longest match would take over 100 MB in one. */
+async function playedJson(transaction: Scope, matchId: string, finalTick: number): Promise<string> {
+  const last = await transaction.db
+    .selectFrom("journal_inputs")
+    .select("position")
+    .where("match_id", "=", matchId)
+    .orderBy("position", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const played: Input[] = [];
+  for (let first = 0; first <= (last?.position ?? -1); first += INPUTS_PER_READ) {
+    for (const { tick, player, action } of await readInputs(transaction, matchId, first, INPUTS_PER_READ)) {
+      if (tick <= finalTick) played.push({ tick, player, action });
+    }
+  }
+  return `[${joinMany(played.sort(byOrderOfPlay), (input) => JSON.stringify(input), ",")}]`;
 }
 
 /** The lease is also gone if this very write was committed before, and its answer never came. */

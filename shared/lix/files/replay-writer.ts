@@ -2,6 +2,7 @@ import { type Input, NUKE } from "../../race/course.js";
 import { compareFractions, ONE } from "../../race/fraction.js";
 import type { LineupPlayer } from "../../race/lineup.js";
 import { byOrderOfPlay, type Recording } from "../../race/recording.js";
+import { joinMany } from "../../text/join.js";
 import type { LixAction } from "../actions.js";
 import { timeoutTick } from "../playback.js";
 import { skillFileName } from "./keys.js";
@@ -47,9 +48,8 @@ export function writeReplay(
   if (finalTick >= timeoutTick(recording))
     inputs.push({ tick: finalTick + 1, player: players[0].number, action: NUKE });
   const notes = comments.map((comment) => `// ${plainText(comment)}`);
-  return new TextEncoder().encode(
-    fileText([header, lineup, inputs.map(inputLine), levelLines(statements, tiles), notes]),
-  );
+  const inputLines = inputs.length > 0 ? [joinMany(inputs, inputLine, "\n")] : [];
+  return new TextEncoder().encode(fileText([header, lineup, inputLines, levelLines(statements, tiles), notes]));
 }
 
 function playerLines({ number, color, name, handicap }: LineupPlayer): string[] {

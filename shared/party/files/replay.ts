@@ -6,6 +6,7 @@ import type { Problem } from "../../race/problem.js";
 import { byOrderOfPlay, type Recording } from "../../race/recording.js";
 import { isPermutation } from "../../race/seating.js";
 import { decodeText } from "../../text/decode.js";
+import { joinMany } from "../../text/join.js";
 import { type PartyAction, parseCommand } from "../commands.js";
 import { LIMITS } from "./limits.js";
 import { explainIssues, problem } from "./report.js";
@@ -104,14 +105,14 @@ export function readReplay(bytes: Uint8Array): PartyReplay {
 
 /** One player or input a line, so that a replay can be read and compared. */
 export function writeReplay(world: Uint8Array, { lineup, inputs }: Recording): Uint8Array {
-  const lines = (entries: readonly unknown[]): string =>
-    `[${entries.map((entry) => `\n    ${JSON.stringify(entry)}`)}\n  ]`;
+  const lines = <T>(entries: readonly T[], fieldsOf: (entry: T) => unknown): string =>
+    `[${joinMany(entries, (entry) => `\n    ${JSON.stringify(fieldsOf(entry))}`, ",")}\n  ]`;
   const fields = [
     `"format": "${REPLAY_FORMAT}"`,
     `"version": ${REPLAY_VERSION}`,
-    `"players": ${lines(lineup.players)}`,
+    `"players": ${lines(lineup.players, (player) => player)}`,
     `"permutation": ${JSON.stringify(lineup.permutation)}`,
-    `"inputs": ${lines(inputs.toSorted(byOrderOfPlay).map(({ tick, player, action }) => ({ tick, player, ...action })))}`,
+    `"inputs": ${lines(inputs.toSorted(byOrderOfPlay), ({ tick, player, action }) => ({ tick, player, ...action }))}`,
     `"world": ${JSON.stringify(decodeText(world).text)}`,
   ];
   return new TextEncoder().encode(`{\n  ${fields.join(",\n  ")}\n}\n`);
