@@ -67,7 +67,7 @@ export function readReplay(workspace: Workspace, file: string, levelFile?: strin
     const level = chooseLevel(workspace, file, format, replay, levelFile);
     const problems = [...replay.problems, ...(level?.path === undefined ? pointerProblems(replay) : [])];
     if (!level) return { kind, problems };
-    const check = workspace.check(format, level.bytes, level.location);
+    const check = workspace.loadForReplay(format, level.bytes, level.location);
     problems.push(...levelErrors(level, check.problems));
     if (check.map && replay.playedOn && levelFile === undefined) {
       problems.push(...tileWarnings(replay.playedOn.tileMarks, markTiles(check.source)));

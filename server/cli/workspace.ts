@@ -16,13 +16,16 @@ export interface FolderOptions {
   readonly maps?: string;
 }
 
+/** The rest of a check holds on to megabytes. */
+type ReplayLevel = Pick<CheckedMap, "source" | "map" | "problems">;
+
 /** The maps and tiles that a command can draw on. Folders are only listed when they are first needed. */
 export class Workspace {
   private readonly folders: readonly MapFolder[];
   private readonly tilesByOwnFolder = new Map<string | undefined, TileFiles>();
   private findPointed?: (pointer: string) => MapFile | undefined;
   /** The replays of one map mostly lie side by side. */
-  private lastChecked?: { readonly tiles: TileFiles; readonly map: CheckedMap };
+  private lastLoaded?: { readonly tiles: TileFiles; readonly level: ReplayLevel };
 
   constructor({ lix, maps }: FolderOptions) {
     try {
@@ -58,18 +61,19 @@ export class Workspace {
   checkFile(file: string): CheckedMap | Broken {
     const bytes = readBytes(file);
     const format = formatOfMapName(file) ?? formatOfContent(bytes);
-    if (format) return this.check(format, bytes, file);
+    if (format) return checkMap(format, bytes, this.tilesFor(file));
     const message = `this is no map of a known kind; a map's name ends in ${MAP_EXTENSIONS.join(" or ")}`;
     return { problems: [fileError("map/unknown-kind", message)] };
   }
 
   /** `file` is where the map's bytes come from. */
-  check(format: MapFormat, bytes: Uint8Array, file: string): CheckedMap {
-    const [tiles, last] = [this.tilesFor(file), this.lastChecked];
-    const isSameKind = last?.tiles === tiles && last.map.source.kind === format.kind;
-    if (isSameKind && Buffer.compare(last.map.source.file, bytes) === 0) return last.map;
-    this.lastChecked = { tiles, map: checkMap(format, bytes, tiles) };
-    return this.lastChecked.map;
+  loadForReplay(format: MapFormat, bytes: Uint8Array, file: string): ReplayLevel {
+    const [tiles, last] = [this.tilesFor(file), this.lastLoaded];
+    const isSameKind = last?.tiles === tiles && last.level.source.kind === format.kind;
+    if (isSameKind && Buffer.compare(last.level.source.file, bytes) === 0) return last.level;
+    const { source, map, problems } = checkMap(format, bytes, tiles);
+    this.lastLoaded = { tiles, level: { source, map, problems } };
+    return this.lastLoaded.level;
   }
 
   pointedMap(pointer: string): MapFile | undefined {

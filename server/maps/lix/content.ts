@@ -1,4 +1,4 @@
-import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
+import type { LevelOutline } from "../../../shared/lix/compiled-level.js";
 import type { GadgetContent, GadgetSheet, LixMapContent } from "../../../shared/lix/files/content.js";
 import { ofKind, toHatch, toTrap } from "../../../shared/lix/files/gadgets.js";
 import type { GadgetPlacement } from "../../../shared/lix/files/layout.js";
@@ -6,7 +6,7 @@ import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/fil
 import type { GadgetTile } from "../../../shared/lix/files/tiles.js";
 import { type Level, STEEL } from "../../../shared/lix/level.js";
 import { encodePng } from "./png.js";
-import { cutFrame, DRAWING_ORDER, drawLand } from "./scene.js";
+import { cutFrame, DRAWING_ORDER, type DrawableLevel, drawLand } from "./scene.js";
 
 export const STEEL_NAME = "steel.png";
 const WHITE = rgba(255, 255, 255);
@@ -15,9 +15,9 @@ const WHITE = rgba(255, 255, 255);
 const encodedSheets = new WeakMap<GadgetTile, Uint8Array>();
 
 /** The files that clients draw a level from, by name, but for the steel mask. */
-export function renderContent(built: BuiltLevel): Record<string, Uint8Array> {
+export function renderContent(built: DrawableLevel): Record<string, Uint8Array> {
   const { level, gadgets } = built;
-  const { terrain, hatches, goals, traps, water, fire, steam, catapults, ...settings } = level;
+  const { hatches, goals, traps, water, fire, steam, catapults, ...settings } = level;
   const tilesByName = new Map(gadgets.map(({ name, tile }) => [name, tile]));
   const names = [...tilesByName.keys()];
   // A tile's name is an author's text, and so makes no part of a URL.
@@ -39,7 +39,7 @@ export function renderContent(built: BuiltLevel): Record<string, Uint8Array> {
   };
 }
 
-function describeGadget(placement: GadgetPlacement, index: number, file: string, level: Level): GadgetContent {
+function describeGadget(placement: GadgetPlacement, index: number, file: string, level: LevelOutline): GadgetContent {
   const { kind, openingFrame, frames } = placement.tile;
   const { hasGrid, ...frameLayout } = frames;
   const sheet: GadgetSheet = { file, ...frameLayout };

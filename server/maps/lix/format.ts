@@ -19,7 +19,7 @@ import { hashSource, markTiles } from "../hash.js";
 import { drawSteel, renderContent, STEEL_NAME } from "./content.js";
 import { gatherTiles, lacksTiles, loadSource, summaryOf } from "./load.js";
 import { encodePng } from "./png.js";
-import { drawScene, shrink } from "./scene.js";
+import { type DrawableLevel, drawableOf, drawScene, shrink } from "./scene.js";
 import { drawSeating } from "./seating-picture.js";
 
 const PREVIEW_SIDE_PIXELS = 320;
@@ -32,7 +32,7 @@ const LIX_LINE =
 const PLAYED_ON = /^[ \t]*\/\/ lixrace map ([0-9a-f]{32}) tiles((?: [0-9a-f]{8}){0,2000})/m;
 
 /** A map's pictures are mostly asked for just after its check, and need not build it again. */
-let lastChecked: { readonly source: MapSource; readonly built: BuiltLevel } | undefined;
+let lastChecked: { readonly source: MapSource; readonly drawable: DrawableLevel } | undefined;
 
 /** Lix's levels, tiles and replays. */
 export const lixFormat: MapFormat = {
@@ -41,7 +41,7 @@ export const lixFormat: MapFormat = {
   ignoredEndings: [".X.txt"],
   replayExtension: ".txt",
   replayBytesMax: LIMITS.replayBytes.max,
-  loneFiles: { "level.txt": writeMap, [STEEL_NAME]: (source) => encodePng(drawSteel(loadDrawable(source).level)) },
+  loneFiles: { "level.txt": writeMap, [STEEL_NAME]: (source) => encodePng(drawSteel(build(source).level)) },
   resembles: (file) => LIX_LINE.test(decodeText(file.subarray(0, RESEMBLANCE_SAMPLE_BYTES)).text),
   describe,
   gather: gatherTiles,
@@ -97,15 +97,19 @@ function check(source: MapSource, available?: TileFiles): MapCheck {
   const built = loaded.level && loaded;
   const columns = (): Record<string, unknown> => levelColumns(built, hasErrors(problems));
   if (!built || hasErrors(problems)) return { problems, columns };
-  lastChecked = { source, built };
+  lastChecked = { source, drawable: drawableOf(built) };
   const places = (kind: GadgetKind): string[] =>
     ofKind(kind, built.gadgets).map(({ x, y, line }) => `${x},${y} (line ${line})`);
   const landmarks = { hatches: places("hatch"), exits: places("goal") };
   return { problems, map: new LixMap(built.level), landmarks, columns };
 }
 
-function loadDrawable(source: MapSource): BuiltLevel {
-  if (lastChecked && hashSource(lastChecked.source) === hashSource(source)) return lastChecked.built;
+function loadDrawable(source: MapSource): DrawableLevel {
+  if (lastChecked && hashSource(lastChecked.source) === hashSource(source)) return lastChecked.drawable;
+  return drawableOf(build(source));
+}
+
+function build(source: MapSource): BuiltLevel {
   const loaded = loadSource(source);
   if (!loaded.level) throw new Error(`the level cannot be drawn: ${loaded.problems.at(-1)?.message}`);
   return loaded;

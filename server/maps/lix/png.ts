@@ -7,6 +7,7 @@ const HEADER_END = 33;
 const PALETTE_COLOR_TYPE = 3;
 const RGBA_COLOR_TYPE = 6;
 const PALETTE_COLORS = 256;
+const DEFLATE_CHUNK_BYTES = 256 * 1024;
 const SPARE_BYTES_MAX = 65_536;
 /** A chunk's length, type and checksum. */
 const CHUNK_FRAME_BYTES = 12;
@@ -69,7 +70,8 @@ export function decodePng(file: Uint8Array): Picture {
   let start = 0;
   for (const { left, top, across, down, columns, rowBytes } of passesOf(header)) {
     for (let y = top; y < height; y += down, start += rowBytes) {
-      readSamples(rows, start, depth, samples, columns * channels);
+      if (depth === 8) samples.set(rows.subarray(start, start + rowBytes));
+      else readSamples(rows, start, depth, samples, columns * channels);
       for (let column = 0; column < columns; column++) {
         const color = colorOf(samples, column * channels);
         if (color >>> 24 !== 0 && color !== PINK) picture.pixels[y * width + left + column * across] = color;
@@ -159,11 +161,12 @@ export function encodePng({ width, height, pixels }: Picture): Uint8Array {
   header.writeUInt32BE(height, 4);
   // Each row begins with a 0 for "no filter": tiles repeat exactly, and deflate finds that best in unfiltered rows.
   const rowBytes = width * 4;
-  const rows = new Uint8Array((rowBytes + 1) * height);
+  const rows = Buffer.allocUnsafe((rowBytes + 1) * height);
   for (let y = 0; y < height; y++) {
+    rows[y * (rowBytes + 1)] = 0;
     rows.set(new Uint8Array(pixels.buffer, pixels.byteOffset + y * rowBytes, rowBytes), y * (rowBytes + 1) + 1);
   }
-  const data = chunk("IDAT", deflateSync(rows, { level: 3 }));
+  const data = chunk("IDAT", deflateSync(rows, { level: 3, chunkSize: DEFLATE_CHUNK_BYTES }));
   return new Uint8Array(Buffer.concat([SIGNATURE, chunk("IHDR", header), data, chunk("IEND", Buffer.alloc(0))]));
 }
 
