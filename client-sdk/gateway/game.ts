@@ -13,6 +13,9 @@ const AHEAD_TICKS_MAX = 60 * TICKS_PER_SECOND;
 const UNANSWERED_MAX = 100;
 const ASK_AGAIN_MS = 1000;
 const LONG_PAUSE_MS = 5000;
+/** The clock goes out with each poll at first, and then about once a second. Lix's server waits for 5 (NET48). */
+const SETTLING_POLLS = 30;
+const POLLS_PER_CLOCK = 3;
 
 const START_AGAIN = "leave the game with Esc and press Ready, to catch up from the start";
 
@@ -34,6 +37,7 @@ export class LixGame {
   private startTick = 0;
   private caughtUpTick = Number.NEGATIVE_INFINITY;
   private unanswered = 0;
+  private polls = 0;
   private stoppedSince: number | undefined;
 
   constructor(
@@ -62,10 +66,9 @@ export class LixGame {
   }
 
   /** Call it several times a second: a client that loses frames catches up only after a clock packet (NET47). */
-  sendClock(): void {
-    const { match } = this;
-    if (!this.hasStarted || match.connection !== "connected" || match.phase === "finished") return;
-    this.screen.showClock((Math.max(0, match.clock - this.startTick) * 1000) / TICKS_PER_SECOND);
+  poll(): void {
+    const isSettled = this.polls++ >= SETTLING_POLLS && this.match.phase === "running";
+    if (!isSettled || this.polls % POLLS_PER_CLOCK === 0) this.sendClock();
   }
 
   /** Brings the client's plies into line with the whole match, at first and after each lost connection. */
@@ -125,6 +128,12 @@ export class LixGame {
     // At double speed, it gains one tick in each of the match's.
     this.caughtUpTick = match.clock + behind - TICKS_PER_SECOND;
     screen.say(`Lix catches up at double speed, which takes about ${Math.round(behind / TICKS_PER_SECOND)} seconds.`);
+  }
+
+  private sendClock(): void {
+    const { match } = this;
+    if (!this.hasStarted || match.connection !== "connected" || match.phase === "finished") return;
+    this.screen.showClock((Math.max(0, match.clock - this.startTick) * 1000) / TICKS_PER_SECOND);
   }
 
   private async askForInputs(asking: { at: number }): Promise<void> {

@@ -111,7 +111,7 @@ export class LixSeat {
     const isSteady =
       this.isInGame && this.seen.phase === "running" && this.seen.people === this.match.state.players.size;
     if (!isSteady || ++this.steadyPolls % STEADY_POLLS_MAX === 0) this.refresh();
-    this.game?.sendClock();
+    this.game?.poll();
   }
 
   /** The client sends its whole profile, so the wish is in what differs from the one that it was shown. */
