@@ -3,6 +3,7 @@ import { parentPort } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import { courseKind } from "../../shared/courses.js";
 import type { CourseMap } from "../../shared/race/index.js";
+import { giveWayToTicks } from "../priority.js";
 import { Forecast } from "./forecast.js";
 import type { Order, PackedMap, Report } from "./messages.js";
 import { OpeningSearch } from "./openings.js";
@@ -35,6 +36,7 @@ let isTurnDue = false;
 
 const report = (message: Report): void => parentPort?.postMessage(message);
 
+giveWayToTicks();
 parentPort?.on("message", (order: Order) => {
   guarded(order.id, () => obey(order));
   askForTurn();

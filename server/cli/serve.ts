@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
+import { putTicksFirst } from "../priority.js";
 import type { RunningServer, ServerOptions } from "../server.js";
 import { flagOf, readSettings, SETTINGS, SettingError, type SettingName, variableOf } from "../settings.js";
 import { CommandFailure, EXIT_FAILED, EXIT_WRONG_CALL } from "./exit.js";
@@ -46,6 +47,7 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
   const given = Object.fromEntries(NAMES.map((name) => [name, flags[name] ?? fromEnvironment(name)]));
   const { pino } = await import("pino");
   const logger = pino();
+  putTicksFirst();
   // The server trusts the gateway beside it by a token that nobody else needs to know.
   if (given.lixPort !== undefined) given.gatewayToken ??= randomUUID();
   const server = await startOrExplain(() => {
