@@ -20,6 +20,7 @@ import {
 import { ratioAtLeast, rounded, valueUnder } from "./row.js";
 
 const FULL = "server/full";
+const CORES = { server: 0, clients: 1 };
 const STEP_SHARE_MIN = 0.07;
 const ROOMS_OPENED_PER_SECOND = 20;
 /** With fewer of their inputs than this, the clients are not giving the server the usual match. */
@@ -34,10 +35,9 @@ interface Climb extends Curve {
   readonly isFull?: boolean;
 }
 
-/** The server gets one core, and its clients another. */
-async function poolBeside(harness: Harness, server: Server): Promise<{ pool: ClientPool; pinned: boolean }> {
+async function pinnedPool(harness: Harness): Promise<{ pool: ClientPool; pinned: boolean }> {
   const pool = await harness.clientPool(new URL("./light-worker.js", import.meta.url));
-  return { pool, pinned: !harness.setup.quick && pin(pool.pids[0], 1) && pin(server.pid, 0) };
+  return { pool, pinned: !harness.setup.quick && pin(pool.pids[0], CORES.clients) };
 }
 
 /** Undefined for the bare room, which has no metrics and accepts nothing. */
@@ -48,7 +48,7 @@ async function acceptedInputs({ url }: Server): Promise<number | undefined> {
 
 /** Adds rooms until the ticks are late twice running, or a whole step is refused. The steps shrink on the way. */
 async function climb(harness: Harness, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
-  const { pool, pinned } = await poolBeside(harness, server);
+  const { pool, pinned } = await pinnedPool(harness);
   const [seconds, stepsMax] = harness.size([5, 30], [0.5, 2]);
   const points: Point[] = [];
   let best = { players: 0, latenessMs: 0, cpuShare: 0 };
@@ -88,7 +88,7 @@ async function climb(harness: Harness, name: string, server: Server): Promise<Cl
 
 /** A quick run may share its machine, where the guard would refuse even one room. */
 const serverOf = (harness: Harness, quick: Partial<Settings> = {}): Promise<Server> =>
-  harness.setup.quick ? harness.server(quick) : harness.defaultServer();
+  harness.setup.quick ? harness.server(quick) : harness.defaultServer(CORES.server);
 
 /** `overload` needs the capacity too, and one run measures it once. */
 const climbs = new WeakMap<BenchSetup, Climb & { pinned: boolean }>();
@@ -104,7 +104,7 @@ export const capacity: Benchmark = {
   name: "capacity",
   async measure(harness) {
     const own = await climbOfLixrace(harness);
-    const bare = await climb(harness, "bare room", await harness.bareServer());
+    const bare = await climb(harness, "bare room", await harness.bareServer(CORES.server));
     if (harness.setup.chart) writeFileSync(harness.setup.chart, drawChart([own, bare], TICK_MS));
     const told = ({ name, best, endedBy, isFull }: Climb): string =>
       `${name} at ${Math.round(best.cpuShare * 100)}% CPU${isFull ? ", refusing more rooms" : ""}${endedBy ? `, and not full: ${endedBy}` : ""}`;
@@ -131,14 +131,16 @@ export const overload: Benchmark = {
     const offered = (2 * best.players) / USUAL_PLAYERS;
     const [rampSeconds, seconds] = harness.size([offered / 25, 30], [0, 1]);
     const server = await serverOf(harness, { roomsMax: offered / 2 });
-    const { pool } = await poolBeside(harness, server);
+    const { pool } = await pinnedPool(harness);
     await server.call("sample");
     await harness.offer(pool, harness.usualPlan(server.url), offered, rampSeconds);
     const { counts, errors } = pool.total;
+    // Many are refused only for coming all at once. They try again, so that the server gets as full as it will.
+    await harness.offer(pool, harness.usualPlan(server.url), errors[FULL] ?? 0, seconds);
     await sleep(seconds * 1000);
     const sample = await server.call("sample");
     await pool.look();
-    const refused = errors[FULL] ?? 0;
+    const refused = offered - counts.rooms;
     return [
       {
         name: "overload",

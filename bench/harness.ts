@@ -70,10 +70,10 @@ export class Harness {
   }
 
   /** With the journal, the log and the metrics on, and by default with no limit on rooms. */
-  async server(given: Partial<Settings> = {}, speed: number = 1): Promise<Server> {
+  async server(given: Partial<Settings> = {}, speed: number = 1, core?: number): Promise<Server> {
     const { lixInUse: lix, quick } = this.setup;
     const settings = { port: 0, data: this.folder(), lix, roomsMax: 1_000_000, busyLatenessMs: 0, ...given };
-    const child = this.serverProcess();
+    const child = this.serverProcess(core);
     const url = await child.call("start", { ...(quick && { countdownTicks: 0 }), ...settings }, speed);
     await (await fetch(`${url}/metrics`)).text();
     // This waits for the index of maps, whose cost is no part of any figure.
@@ -82,9 +82,9 @@ export class Harness {
   }
 
   /** As `lixrace serve` runs with no flags, so it refuses rooms when it is busy. */
-  defaultServer(): Promise<Server> {
+  defaultServer(core: number): Promise<Server> {
     const { roomsMax, busyLatenessMs } = readSettings({});
-    return this.server({ roomsMax, busyLatenessMs });
+    return this.server({ roomsMax, busyLatenessMs }, 1, core);
   }
 
   /** A process of a cluster tells the others its address, so it must know its port before it listens. */
@@ -97,8 +97,8 @@ export class Harness {
     return this.server({ redisUrl, databaseUrl, port, ...given });
   }
 
-  async bareServer(): Promise<Server> {
-    const child = this.serverProcess();
+  async bareServer(core?: number): Promise<Server> {
+    const child = this.serverProcess(core);
     return Object.assign(child, { url: await child.call("startBare") });
   }
 
@@ -180,9 +180,11 @@ export class Harness {
     return match;
   }
 
-  private serverProcess(): Child<ServerOperations> {
+  /** With `core`, it starts as on a machine that has no other. */
+  private serverProcess(core?: number): Child<ServerOperations> {
     const child = new Child<ServerOperations>(new URL("./server-process.js", import.meta.url), ["--expose-gc"]);
     this.afterward(() => child.kill());
+    if (core !== undefined && !this.setup.quick) pin(child.pid, core);
     return child;
   }
 }

@@ -11,6 +11,7 @@ import {
   startServer,
   systemClock,
 } from "../server/index.js";
+import { putTicksFirst } from "../server/priority.js";
 import { startBareServer } from "./bare-server.js";
 
 const LOOKS = 5;
@@ -64,13 +65,17 @@ function timedClock(speed: number): Clock {
 const operations = {
   /** Returns the address. A `speed` of 0 is a clock that only `advance` moves. */
   async start(settings: Partial<Settings>, speed: number): Promise<string> {
+    putTicksFirst();
     server = await startServer({ ...settings, clock: speed === 0 ? manualClock : timedClock(speed) });
     return server.url;
   },
 
   close: async (): Promise<void> => server?.close(),
 
-  startBare: (): Promise<string> => startBareServer(timedClock(1)),
+  startBare(): Promise<string> {
+    putTicksFirst();
+    return startBareServer(timedClock(1));
+  },
 
   advance: (ticks: number): void => manualClock.advance(ticks),
 

@@ -12,7 +12,7 @@ import { MapLibrary } from "./maps/library.js";
 import type { MatchServices } from "./match/index.js";
 import { Metrics } from "./metrics.js";
 import { observe } from "./observer.js";
-import { type Clock, systemClock } from "./rooms/clock.js";
+import { type Clock, systemClock, watchIdle } from "./rooms/clock.js";
 import { type Cluster, SoleProcess } from "./rooms/cluster.js";
 import { LocalHost } from "./rooms/host.js";
 import { ConnectionLimit } from "./rooms/limits.js";
@@ -112,6 +112,7 @@ async function assemble(options: ServerOptions, cleanUps: CleanUp[]): Promise<Om
   const scheduler = new Scheduler({
     clock,
     limits: settings,
+    msWithoutIdle: watchIdle(),
     onTickWork: (seconds) => metrics.tickWork.observe(seconds),
     onTickLateness: (seconds) => metrics.tickLateness.observe(seconds),
   });
@@ -134,6 +135,7 @@ async function assemble(options: ServerOptions, cleanUps: CleanUp[]): Promise<Om
     observer: observe(metrics, logger),
     dateNow: Date.now,
     cpuMs,
+    isOverloaded: () => scheduler.isOverloaded,
     drawPermutation: draw ?? drawFairly,
     drawSeed: () => randomInt(2 ** 31),
     loadMap: (id, address) => library.load(id, address),

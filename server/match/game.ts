@@ -16,6 +16,8 @@ import type { MatchServices, Transport } from "./services.js";
 import { TICK_MS_MAX, TickCost } from "./tick-cost.js";
 
 const PATCH_EVERY_TICKS = 3;
+/** Patches are most of a tick's work, so an overloaded process sends only one in this many. */
+export const OVERLOAD_PATCH_DIVISOR = 3;
 const CHECKSUM_EVERY_TICKS = 15;
 /** A match that is behind gives the others a turn after this many ticks, or sooner if they are costly. */
 const BURST_TICKS_MAX = 30;
@@ -54,7 +56,7 @@ export class Game {
   private readonly bots: MatchBots | undefined;
   private readonly cost: TickCost;
   private waitForPlayersUntil: number | undefined;
-  private published = { tick: 0, news: 0 };
+  private publishedNews = 0;
   /** One tick's, for all who ask in it. */
   private serialized: Uint8Array | undefined;
   private storing = false;
@@ -209,7 +211,7 @@ export class Game {
     if (tick - this.checked.tick >= CHECKSUM_EVERY_TICKS || course.isOver) {
       this.checked = { tick, checksum: course.checksum() };
     }
-    this.published = { tick, news: news(course.race) };
+    this.publishedNews = news(course.race);
     this.parts.transport.publish(when);
   }
 
@@ -264,8 +266,9 @@ export class Game {
     for (const event of step.events) {
       if (event.recipient !== undefined) clients.tellEvent(this.players[event.recipient].id, event);
     }
-    const patchIsDue = this.tick - this.published.tick >= PATCH_EVERY_TICKS;
-    if (patchIsDue || news(this.course.race) !== this.published.news) this.publish("soon");
+    // By the tick's number and not from the last patch, which would bring all matches into step after an overload.
+    const patchEvery = PATCH_EVERY_TICKS * (this.parts.services.isOverloaded() ? OVERLOAD_PATCH_DIVISOR : 1);
+    if (this.tick % patchEvery === 0 || news(this.course.race) !== this.publishedNews) this.publish("soon");
     return true;
   }
 

@@ -1,5 +1,6 @@
 // All that rooms and their adapters may know of a match.
 export type { Joiner } from "./attendance.js";
+export { OVERLOAD_PATCH_DIVISOR } from "./game.js";
 export { newGroup, reservedGroup, tagOfMember } from "./group.js";
 export type { RoomOptions } from "./header.js";
 export type { SavedMatch } from "./journal.js";

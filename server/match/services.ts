@@ -59,6 +59,8 @@ export interface MatchServices {
   dateNow(): number;
   /** The CPU time that the process has used. */
   cpuMs(): number;
+  /** Whether the process's ticks are late, so that a match should spare it what it can. */
+  isOverloaded(): boolean;
   /** The starting position of each color, in color order. */
   drawPermutation(colorCount: number): readonly number[];
   drawSeed(): number;

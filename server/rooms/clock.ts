@@ -1,3 +1,4 @@
+import { performance as nodePerformance } from "node:perf_hooks";
 import { TICKS_PER_SECOND } from "../../shared/race/index.js";
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
@@ -62,4 +63,14 @@ export class ManualClock implements Clock {
     }
     this.time = end;
   }
+}
+
+/** Gives a function that tells how long this thread has worked without a pause. Call that one often. */
+export function watchIdle(): () => number {
+  let [idleMs, seenAt] = [0, 0];
+  return () => {
+    const { idleTime } = nodePerformance.nodeTiming;
+    if (idleTime > idleMs + 1) [idleMs, seenAt] = [idleTime, performance.now()];
+    return performance.now() - seenAt;
+  };
 }

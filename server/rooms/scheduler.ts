@@ -1,12 +1,18 @@
 import { PHASES, type Phase } from "../../shared/protocol/messages.js";
+import { OVERLOAD_PATCH_DIVISOR } from "../match/index.js";
 import { Refusal } from "../refusal.js";
 import type { Settings } from "../settings.js";
 import type { Clock } from "./clock.js";
 
 /** The ticks that are looked back on to tell whether the process keeps up. */
 const RECENT_TICKS = 30;
-/** Inputs cost time outside the ticks, and a match gets dearer as its lix come out. */
-const WORK_SHARE_OF_LATENESS = 0.6;
+/** Inputs cost time outside the ticks. */
+const WORK_SHARE_OF_LATENESS = 0.85;
+/** A match gets dearer by about this share as its lix come out, over about this many ticks. */
+const COST_RISE = { share: 0.4, ticks: 450 };
+const OVERLOAD_TICKS_MIN = 45;
+/** With no pause for this long, work is piling up: mostly the joins of rooms that have been let in. */
+const MS_WITHOUT_IDLE_MAX = 1000;
 /** Lobbies may never start, so at most one of them counts for each match that runs. */
 const PROJECTED_GROWTH_MAX = 2;
 /** If this few matches are late, the machine is busy with something else, and refusing a room would not help. */
@@ -24,6 +30,8 @@ export interface ScheduledRoom {
 export interface SchedulerOptions {
   readonly clock: Clock;
   readonly limits: Pick<Settings, "roomsMax" | "busyLatenessMs">;
+  /** How long ago the thread last had nothing to do. It is asked in every tick. */
+  msWithoutIdle(): number;
   /** How long a tick of all rooms took. */
   onTickWork(seconds: number): void;
   /** How long after its time a tick was done, for the last room. Called also for each tick that a stall held up. */
@@ -41,6 +49,10 @@ export class Scheduler {
   private readonly recent = { latenessMs: new Float64Array(RECENT_TICKS), workMs: new Float64Array(RECENT_TICKS) };
   private readonly afterRooms: (() => void)[] = [];
   private isTicking = false;
+  private isBehindWithWork = false;
+  /** Follows the number of running matches slowly, so the difference is about those that have just begun. */
+  private olderMatches = 0;
+  private overloadedUntil = 0;
   private opening = 0;
   private lastTick: number;
 
@@ -61,6 +73,11 @@ export class Scheduler {
 
   get latenessMs(): number {
     return median(this.recent.latenessMs);
+  }
+
+  /** Matches get dearer after they are let in, so refusing rooms is not always enough. They then patch less often. */
+  get isOverloaded(): boolean {
+    return this.lastTick < this.overloadedUntil;
   }
 
   /** Why the process takes no new room just now. */
@@ -119,11 +136,18 @@ export class Scheduler {
 
   /** By the time that ticks are late it is too late, so the work of the rooms that are yet to start counts too. */
   private get isBusy(): boolean {
-    const { busyLatenessMs } = this.options.limits;
     const { running } = this.counts;
-    if (busyLatenessMs === 0 || running <= RUNNING_NEVER_BUSY) return false;
-    const projectedMs = median(this.recent.workMs) * Math.min(PROJECTED_GROWTH_MAX, this.roomsInUse / running);
-    return this.latenessMs > busyLatenessMs || projectedMs > busyLatenessMs * WORK_SHARE_OF_LATENESS;
+    const young = Math.max(0, running - this.olderMatches);
+    const growth = Math.min(PROJECTED_GROWTH_MAX, this.roomsInUse / running);
+    return this.isShortOfTime(growth * (1 + (COST_RISE.share * young) / running));
+  }
+
+  /** With `growth` times the work that the ticks have now. */
+  private isShortOfTime(growth: number): boolean {
+    const { busyLatenessMs } = this.options.limits;
+    if (busyLatenessMs === 0 || this.counts.running <= RUNNING_NEVER_BUSY) return false;
+    if (this.isBehindWithWork || this.latenessMs > busyLatenessMs) return true;
+    return median(this.recent.workMs) * growth > busyLatenessMs * WORK_SHARE_OF_LATENESS;
   }
 
   private tick(): void {
@@ -137,16 +161,22 @@ export class Scheduler {
       for (const room of this.roomsByTick.get(tick) ?? []) room.advance();
     }
     this.isTicking = false;
+    const played = clock.now();
     for (const callback of this.afterRooms.splice(0)) callback();
     const ended = clock.now();
     const workSeconds = (ended - began) / clock.rate;
     onTickWork(workSeconds);
+    // The patches that were left out still count, or leaving them out would make room for more matches.
+    const sparedSeconds = this.isOverloaded ? ((ended - played) / clock.rate) * (OVERLOAD_PATCH_DIVISOR - 1) : 0;
     for (let tick = first; tick <= this.lastTick; tick++) {
       const seconds = (ended - tick) / clock.rate;
       this.recent.latenessMs[tick % RECENT_TICKS] = seconds * 1000;
-      this.recent.workMs[tick % RECENT_TICKS] = workSeconds * 1000;
+      this.recent.workMs[tick % RECENT_TICKS] = (workSeconds + sparedSeconds) * 1000;
       onTickLateness(seconds);
     }
+    this.olderMatches += (this.counts.running - this.olderMatches) / COST_RISE.ticks;
+    this.isBehindWithWork = this.options.msWithoutIdle() > MS_WITHOUT_IDLE_MAX;
+    if (this.isShortOfTime(1)) this.overloadedUntil = this.lastTick + OVERLOAD_TICKS_MIN;
   }
 }
 

@@ -70,6 +70,7 @@ export class Simulation {
       observer: { inputAccepted() {}, rejected() {}, desync() {}, phaseChanged() {}, person() {} },
       dateNow: () => this.nowMs,
       cpuMs: () => 0,
+      isOverloaded: () => false,
       drawPermutation: (count) => drawPermutation(count, (limit) => this.random.below(limit)),
       drawSeed: () => this.random.below(2 ** 31),
       loadMap,

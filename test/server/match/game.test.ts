@@ -218,6 +218,13 @@ describe.each(KINDS)("a running $kind match", ({ map: id, randomAction }) => {
     expect(room.patches - before).toBe(30);
   });
 
+  test("is patched every ninth tick while its process is overloaded", async () => {
+    const { room } = await matchAt(100, { services: { isOverloaded: () => true } });
+    const before = room.patches;
+    room.pass(90);
+    expect(room.patches - before).toBe(10);
+  });
+
   test("goes on with nobody connected, and nukes each color 1,800 ticks after its last player left", async () => {
     const { room, ann, bo } = await matchAt(100);
     ann.drop();
