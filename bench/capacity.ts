@@ -22,6 +22,8 @@ import { ratioAtLeast, rounded, valueUnder } from "./row.js";
 const FULL = "server/full";
 const CORES = { server: 0, clients: 1 };
 const STEP_SHARE_MIN = 0.07;
+/** A server counts matches that have just begun as dearer, so it may take more a little later. */
+const REFUSED_STEPS_MAX = 3;
 const ROOMS_OPENED_PER_SECOND = 20;
 /** With fewer of their inputs than this, the clients are not giving the server the usual match. */
 const INPUT_SHARE_MIN = 0.9;
@@ -46,18 +48,17 @@ async function acceptedInputs({ url }: Server): Promise<number | undefined> {
   return total === undefined ? undefined : Number(total);
 }
 
-/** Adds rooms until the ticks are late twice running, or a whole step is refused. The steps shrink on the way. */
+/** Adds rooms until the ticks are late twice running, or whole steps are refused. The steps shrink on the way. */
 async function climb(harness: Harness, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
   const { pool, pinned } = await pinnedPool(harness);
   const [seconds, stepsMax] = harness.size([5, 30], [0.5, 2]);
   const points: Point[] = [];
   let best = { players: 0, latenessMs: 0, cpuShare: 0 };
   let endedBy: string | undefined = "the steps ran out";
-  for (let rooms = 0, more = harness.size(50, 1); points.length < stepsMax; ) {
+  for (let rooms = 0, refusedSteps = 0, more = harness.size(50, 1); points.length < stepsMax; ) {
     const running = await harness.offer(pool, harness.usualPlan(server.url), more, more / ROOMS_OPENED_PER_SECOND);
-    if (running === rooms && !faultOf(pool, FULL)) {
-      return { name, points, best, isFull: true, pinned };
-    }
+    refusedSteps = running === rooms && !faultOf(pool, FULL) ? refusedSteps + 1 : 0;
+    if (refusedSteps === REFUSED_STEPS_MAX) return { name, points, best, isFull: true, pinned };
     rooms = running;
     const players = rooms * USUAL_PLAYERS;
     const before = await acceptedInputs(server);
@@ -135,12 +136,10 @@ export const overload: Benchmark = {
     await server.call("sample");
     await harness.offer(pool, harness.usualPlan(server.url), offered, rampSeconds);
     const { counts, errors } = pool.total;
-    // Many are refused only for coming all at once. They try again, so that the server gets as full as it will.
-    await harness.offer(pool, harness.usualPlan(server.url), errors[FULL] ?? 0, seconds);
     await sleep(seconds * 1000);
     const sample = await server.call("sample");
     await pool.look();
-    const refused = offered - counts.rooms;
+    const refused = errors[FULL] ?? 0;
     return [
       {
         name: "overload",
