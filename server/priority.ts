@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism, constants, getPriority, setPriority } from "node:os";
 
+const FEW_CORES = 2;
+
 /** Only Linux keeps a priority for each thread. 0 is the calling one. */
 export function giveWayToTicks(threadId: number = 0): void {
   if (process.platform !== "linux") return;
@@ -8,10 +10,10 @@ export function giveWayToTicks(threadId: number = 0): void {
 }
 
 /**
- * V8 collects garbage in four threads at once, which on a single core leave the ticks a fifth of it for up to half a
- * second. Call this before any worker has started.
+ * V8 collects garbage and compiles in four threads at once, which on one or two cores leave the ticks a fifth of one
+ * for seconds. Call this before any worker has started.
  */
 export function putTicksFirst(): void {
-  if (process.platform !== "linux" || availableParallelism() > 1) return;
+  if (process.platform !== "linux" || availableParallelism() > FEW_CORES) return;
   for (const id of readdirSync("/proc/self/task").map(Number)) if (id !== process.pid) giveWayToTicks(id);
 }

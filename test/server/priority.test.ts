@@ -18,9 +18,9 @@ function prioritiesOn(cores: string) {
   return JSON.parse(execFileSync("taskset", ["--cpu-list", cores, ...node], { encoding: "utf8" }));
 }
 
-test.runIf(process.platform === "linux")("Node's own threads give way to the ticks, but only on a single core", () => {
+test.runIf(process.platform === "linux")("Node's own threads give way to the ticks, but only on few cores", () => {
   const allowed = /Cpus_allowed_list:\s*(\S+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
   const [main, lowered] = [getPriority(), Math.max(10, getPriority())];
   expect(prioritiesOn(`${Number.parseInt(allowed, 10)}`)).toEqual({ main, others: [lowered] });
-  expect(prioritiesOn(allowed)).toEqual({ main, others: [availableParallelism() > 1 ? main : lowered] });
+  expect(prioritiesOn(allowed)).toEqual({ main, others: [availableParallelism() > 2 ? main : lowered] });
 });
