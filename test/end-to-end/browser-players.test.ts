@@ -29,6 +29,25 @@ describeInBrowser("players and their lists in the browser", () => {
     return until(async () => (await api.maps({ q: path })).find((map) => map.title === title), 100);
   }
 
+  test("a given name that arrives late is replaced by what is typed next", async () => {
+    // A page of the same origin that asks for no identity.
+    site.expectComplaints(/favicon/);
+    const page = await site.visit("healthz");
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    await page.route("**/api/identity", (route) => released.then(() => route.continue()));
+    await page.goto(site.server.url);
+    const field = page.getByLabel("Your name");
+    await field.focus();
+    expect(await field.inputValue()).toBe("");
+    release();
+    await until(() => field.inputValue(), 50);
+    await page.keyboard.type("Ada");
+    expect(await field.inputValue()).toBe("Ada");
+  });
+
   test("one player is linked to a second device, recovered by a key, signed out and deleted", async () => {
     site.expectComplaints(/status of 40[014]/);
     const { id: map } = await offer("solo", "Solo");

@@ -1,6 +1,6 @@
 import { useStore } from "@nanostores/preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { NAME_LENGTH_MAX } from "../../sdk/index.js";
 import { typedName } from "../preferences.js";
 import { Notice } from "../ui/notices.js";
@@ -12,6 +12,11 @@ export function NameField({ inputRef }: { inputRef?: (input: HTMLInputElement | 
   const refusal = useStore(signInRefusal);
   const typed = useStore(typedName);
   const [isEmptied, setEmptied] = useState(false);
+  const label = useRef<HTMLLabelElement>(null);
+  // The given name may arrive in a field that already has the focus, and typing should still replace it.
+  useLayoutEffect(() => {
+    if (!typedName.get()) label.current?.querySelector<HTMLInputElement>("input:focus")?.select();
+  }, [profile?.name]);
   if (refusal) return <Notice tone="warning">{explained(refusal)}</Notice>;
   if (profile?.nameFixed) {
     return (
@@ -25,7 +30,7 @@ export function NameField({ inputRef }: { inputRef?: (input: HTMLInputElement | 
     typedName.set(text);
   };
   return (
-    <label class="name-field">
+    <label class="name-field" ref={label}>
       <span>Your name</span>
       <input
         ref={inputRef}
