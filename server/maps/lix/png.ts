@@ -7,7 +7,6 @@ const HEADER_END = 33;
 const PALETTE_COLOR_TYPE = 3;
 const RGBA_COLOR_TYPE = 6;
 const PALETTE_COLORS = 256;
-const DEFLATE_CHUNK_BYTES = 256 * 1024;
 const SPARE_BYTES_MAX = 65_536;
 /** A chunk's length, type and checksum. */
 const CHUNK_FRAME_BYTES = 12;
@@ -161,12 +160,11 @@ export function encodePng({ width, height, pixels }: Picture): Uint8Array {
   header.writeUInt32BE(height, 4);
   // Each row begins with a 0 for "no filter": tiles repeat exactly, and deflate finds that best in unfiltered rows.
   const rowBytes = width * 4;
-  const rows = Buffer.allocUnsafe((rowBytes + 1) * height);
+  const rows = new Uint8Array((rowBytes + 1) * height);
   for (let y = 0; y < height; y++) {
-    rows[y * (rowBytes + 1)] = 0;
     rows.set(new Uint8Array(pixels.buffer, pixels.byteOffset + y * rowBytes, rowBytes), y * (rowBytes + 1) + 1);
   }
-  const data = chunk("IDAT", deflateSync(rows, { level: 3, chunkSize: DEFLATE_CHUNK_BYTES }));
+  const data = chunk("IDAT", deflateSync(rows, { level: 3 }));
   return new Uint8Array(Buffer.concat([SIGNATURE, chunk("IHDR", header), data, chunk("IEND", Buffer.alloc(0))]));
 }
 
