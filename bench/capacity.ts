@@ -37,9 +37,10 @@ interface Climb extends Curve {
   readonly isFull?: boolean;
 }
 
-async function pinnedPool(harness: Harness): Promise<{ pool: ClientPool; pinned: boolean }> {
+/** The server has one core, and its clients get another. */
+async function poolBeside(harness: Harness, server: Server): Promise<{ pool: ClientPool; pinned: boolean }> {
   const pool = await harness.clientPool(new URL("./light-worker.js", import.meta.url));
-  return { pool, pinned: !harness.setup.quick && pin(pool.pids[0], CORES.clients) };
+  return { pool, pinned: server.isPinned && pin(pool.pids[0], CORES.clients) };
 }
 
 /** Undefined for the bare room, which has no metrics and accepts nothing. */
@@ -50,7 +51,7 @@ async function acceptedInputs({ url }: Server): Promise<number | undefined> {
 
 /** Adds rooms until the ticks are late twice running, or whole steps are refused. The steps shrink on the way. */
 async function climb(harness: Harness, name: string, server: Server): Promise<Climb & { pinned: boolean }> {
-  const { pool, pinned } = await pinnedPool(harness);
+  const { pool, pinned } = await poolBeside(harness, server);
   const [seconds, stepsMax] = harness.size([5, 30], [0.5, 2]);
   const points: Point[] = [];
   let best = { players: 0, latenessMs: 0, cpuShare: 0 };
@@ -132,7 +133,7 @@ export const overload: Benchmark = {
     const offered = (2 * best.players) / USUAL_PLAYERS;
     const [rampSeconds, seconds] = harness.size([offered / 25, 30], [0, 1]);
     const server = await serverOf(harness, { roomsMax: offered / 2 });
-    const { pool } = await pinnedPool(harness);
+    const { pool } = await poolBeside(harness, server);
     await server.call("sample");
     await harness.offer(pool, harness.usualPlan(server.url), offered, rampSeconds);
     const { counts, errors } = pool.total;

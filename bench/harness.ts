@@ -52,7 +52,8 @@ export interface Benchmark {
   measure(harness: Harness): Promise<Row[]>;
 }
 
-export type Server = Child<ServerOperations> & { readonly url: string };
+type ServerProcess = Child<ServerOperations> & { readonly isPinned: boolean };
+export type Server = ServerProcess & { readonly url: string };
 
 /** Starts the processes and the clients of one benchmark, all on loopback, and ends them afterward. */
 export class Harness {
@@ -181,11 +182,10 @@ export class Harness {
   }
 
   /** With `core`, it starts as on a machine that has no other. */
-  private serverProcess(core?: number): Child<ServerOperations> {
+  private serverProcess(core?: number): ServerProcess {
     const child = new Child<ServerOperations>(new URL("./server-process.js", import.meta.url), ["--expose-gc"]);
     this.afterward(() => child.kill());
-    if (core !== undefined && !this.setup.quick) pin(child.pid, core);
-    return child;
+    return Object.assign(child, { isPinned: core !== undefined && !this.setup.quick && pin(child.pid, core) });
   }
 }
 
