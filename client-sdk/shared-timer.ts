@@ -1,5 +1,5 @@
 /** More calls in one go would hold up the messages that arrive meanwhile. */
-const CALLBACKS_PER_TIMER_MAX = 16;
+const CALLBACKS_PER_TIMER_MAX = 64;
 
 interface Group {
   readonly callbacks: Set<() => void>;

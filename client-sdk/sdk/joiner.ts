@@ -1,4 +1,4 @@
-import { Client, CloseCode, type Room, type SeatReservation } from "@colyseus/sdk";
+import { Client, CloseCode, type Room, registerSerializer, type SeatReservation } from "@colyseus/sdk";
 import type { MatchSummary } from "../../shared/protocol/http.js";
 import {
   type CreateOptions,
@@ -12,12 +12,15 @@ import type { Api } from "./api.js";
 import { hasCode, LixraceError } from "./error.js";
 import { type HeaderValues, segment } from "./http.js";
 import type { SavedSeat } from "./saved-state.js";
+import { SharedClassesSerializer } from "./state-classes.js";
 
 /** Creating a room may load a large map. */
 const CREATE_TIMEOUT_MS = 30_000;
 const JOIN_TIMEOUT_MS = 6000;
 const RETRY_MS_MIN = 150;
 const RETRY_MS_MAX = 1500;
+
+registerSerializer("schema", SharedClassesSerializer);
 
 export type Socket = Room<unknown, unknown>;
 export type JoinMethod = "create" | "joinOrCreate" | "joinById";

@@ -242,22 +242,23 @@ export class Netcode {
   }
 
   private flush(): void {
-    if (!this.seated || this.phase !== "running") return;
+    if (!this.seated || this.phase !== "running" || this.outbox.isEmpty) return;
     // Half the window, so that an error in the clock's estimate cannot get an input refused.
     for (const { action, stamp, seq } of this.outbox.takeDue(this.clock + STAMP_LEAD_TICKS_MAX / 2)) {
       const { type, ...payload } = action;
-      this.host.send(type, { ...payload, tick: stamp, seq });
+      this.host.send(type, Object.assign(payload, { tick: stamp, seq }));
     }
   }
 
   private confirm(tick: number): void {
     const { replica, outbox } = this;
-    const tickBefore = replica?.confirmed?.race.tick;
     outbox.confirm(tick);
+    if (!replica) return;
+    const tickBefore = replica.confirmed?.race.tick;
     // An input that is overdue was predicted on the first open tick, which has now moved on.
-    if (outbox.unanswered.some(({ stamp }) => stamp <= tick)) replica?.revise(0);
-    replica?.confirm(tick);
-    if (replica?.confirmed && replica.confirmed.race.tick !== tickBefore) {
+    if (outbox.unanswered.some(({ stamp }) => stamp <= tick)) replica.revise(0);
+    replica.confirm(tick);
+    if (replica.confirmed && replica.confirmed.race.tick !== tickBefore) {
       this.host.events.emit("confirmed", replica.confirmed);
     }
   }

@@ -51,6 +51,10 @@ export class Outbox {
   private inputs: OwnInput[] = [];
   private nextSeq = 1;
 
+  get isEmpty(): boolean {
+    return this.inputs.length === 0;
+  }
+
   /** The inputs that only this client knows of. */
   get unanswered(): OwnInput[] {
     return this.inputs.filter(({ landedOn, inSnapshot }) => landedOn === undefined && !inSnapshot);
@@ -96,6 +100,7 @@ export class Outbox {
   }
 
   confirm(tick: number): void {
+    if (this.isEmpty) return;
     this.inputs = this.inputs.filter(({ landedOn }) => landedOn === undefined || landedOn > tick);
   }
 

@@ -5,13 +5,13 @@ test("many callbacks share few timers, each is called until it is ended, and the
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const timer = new SharedTimer(100);
-  const calls = Array(40).fill(0);
+  const calls = Array(150).fill(0);
   const [first, ...others] = calls.map((_, index) => timer.add(() => calls[index]++));
   expect(vi.getTimerCount()).toBe(3);
   vi.advanceTimersByTime(200);
   first();
   vi.advanceTimersByTime(100);
-  expect(calls).toEqual([2, ...Array(39).fill(3)]);
+  expect(calls).toEqual([2, ...Array(149).fill(3)]);
   for (const end of others) end();
   expect(vi.getTimerCount()).toBe(0);
 });

@@ -47,6 +47,16 @@ test("a snapshot has the inputs so far on request, a result its ending, and a re
   await match.until(() => match.state.round === 2);
 });
 
+test("the sockets to one server share the classes of their states, and each keeps its own values", async () => {
+  const create = (name) => kept(new LixraceClient(server.url).create({ name }));
+  const [first, second] = [await create("Ann"), await create("Bea")];
+  expect(second.state.constructor).toBe(first.state.constructor);
+  expect([first, second].map(({ state }) => [...state.players.values()].map(({ name }) => name))).toEqual([
+    ["Ann"],
+    ["Bea"],
+  ]);
+});
+
 test("another device takes an identity's seat over, and one client that joins again gets a second", async () => {
   const [laptop, phone] = [new LixraceClient(server.url), new LixraceClient(server.url)];
   await phone.account.signIn({ link: (await laptop.account.newLinkCode()).code });
