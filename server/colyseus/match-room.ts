@@ -5,7 +5,7 @@ import type { Joiner } from "../match/index.js";
 import type { ConnectionLimit } from "../rooms/limits.js";
 import type { Room, RoomEnd, RoomSockets } from "../rooms/room.js";
 import { BaseRoom } from "./base-room.js";
-import { Connections } from "./connections.js";
+import { Connections, socketOf } from "./connections.js";
 import { refusedJoin } from "./refusals.js";
 import { StateWriter } from "./state-writer.js";
 
@@ -22,6 +22,8 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
   private readonly connections = new Connections();
   private room!: Room;
   private limit!: ConnectionLimit;
+  /** Whether the match ran before the latest patch, and still does. */
+  private keepsRunning = false;
 
   /** A client's own options never get this far. */
   override onCreate({ room, limit }: { room: Room; limit: ConnectionLimit }): void {
@@ -40,7 +42,9 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
       reserve: (joiner) => this.reserve(joiner),
       send: (to, type, payload) => connections.send(to, type, payload),
       patch: () => {
-        this.writer.update(this.room.match);
+        const { match } = this.room;
+        this.keepsRunning = match.phase === "running" && this.writer.state.phase === "running";
+        this.writer.update(match);
         this.broadcastPatch();
       },
       disconnect: (id: string, why: FinalClose) => connections.get(id)?.leave(FINAL_CLOSES[why].code),
@@ -60,6 +64,7 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
       else this.connections.delete(sessionId);
       throw refusedJoin(error);
     }
+    if (joiner.batchPatches) socketOf(client).patchMayWait = () => this.keepsRunning;
     // The newcomer's first state should have the newcomer in it.
     this.room.guard((match) => this.writer.update(match));
     older?.leave(FINAL_CLOSES["seat/replaced"].code);

@@ -13,6 +13,8 @@ const UNREAD_BYTES_MAX = 2 * MB;
 const UNREAD_TOTAL_BYTES_MAX = 48 * MB;
 const UNREAD_BYTES_COUNTED = 4096;
 const CLOSE_WAIT_MS = 1000;
+/** With one more, the SDK would take the quiet for a lost connection. */
+const PATCHES_WAITING_MAX = 3;
 
 // ws exports this, but its types leave it out.
 const { Sender } = ws as unknown as { Sender: { frame(data: Buffer, options: typeof BINARY_FRAME): Buffer[] } };
@@ -60,6 +62,9 @@ export class GuardedSocket extends WebSocket {
   rate: TokenBucket | undefined = undefined;
   /** Set by the room that has taken the client in. */
   onFrame: ((frame: Extract<Frame, { kind: "message" | "refused" }>) => void) | undefined = undefined;
+  /** Set if the client has asked for `batchPatches`: whether this patch may wait for the next message. */
+  patchMayWait: (() => boolean) | undefined = undefined;
+  private waitingPatches: readonly Buffer[] | undefined = undefined;
   /** What Colyseus keeps for the client until it has acknowledged its join. */
   private heldBack = 0;
   private isExpelled = false;
@@ -84,8 +89,15 @@ export class GuardedSocket extends WebSocket {
 
   override send(data: Uint8Array, ...rest: unknown[]): void {
     if (data[0] === Protocol.ROOM_STATE) this.heldBack = 0;
-    if (data[0] === Protocol.ROOM_STATE_PATCH || data[0] === Protocol.ROOM_STATE) this.sendFrame(frameOfState(data));
-    else if (this.keepsUp()) super.send(data, ...(rest as [{ binary: true }]));
+    const isPatch = data[0] === Protocol.ROOM_STATE_PATCH;
+    if (isPatch && this.patchMayWait?.() && (this.waitingPatches?.length ?? 0) < PATCHES_WAITING_MAX) {
+      this.waitingPatches = [...(this.waitingPatches ?? []), frameOfState(data)];
+    } else if (isPatch || data[0] === Protocol.ROOM_STATE) {
+      this.sendFrame(frameOfState(data));
+    } else {
+      if (this.waitingPatches) this.sendFrame(Buffer.of());
+      if (this.keepsUp()) super.send(data, ...(rest as [{ binary: true }]));
+    }
   }
 
   /** Colyseus asks whether the client is still there. One that has just spoken, and keeps up, need not be asked. */
@@ -102,7 +114,9 @@ export class GuardedSocket extends WebSocket {
 
   /** Takes what `frameOf` has made. Without compression ws queues nothing of its own, so this keeps the order. */
   sendFrame(frame: Buffer): void {
-    if (this.keepsUp()) this.stream?.write(frame);
+    const waiting = this.waitingPatches;
+    this.waitingPatches = undefined;
+    if (this.keepsUp()) this.stream?.write(waiting ? Buffer.concat([...waiting, frame]) : frame);
   }
 
   /** Whether Colyseus may keep so many bytes more for it. */

@@ -22,6 +22,7 @@ export interface Joiner extends Newcomer {
   /** Wants a seat beside one that the same identity is connected to. If absent, another name says so. */
   readonly secondSeat?: boolean;
   readonly view: View;
+  readonly batchPatches?: boolean;
   readonly network?: string;
   /** The same, but absent if the joiner is exempt from the limits for one address. */
   readonly address?: string;

@@ -108,7 +108,7 @@ export class Matchmaker {
 
   /** Checks all that does not depend on the room. */
   private async admit({ options, request, network, address }: Applicant): Promise<Joiner> {
-    const { identity, seat, color, handicap, spectator, view } = options;
+    const { identity, seat, color, handicap, spectator, view, batchPatches } = options;
     this.parts.connections.check(address);
     const returning = seat !== undefined;
     const name = returning ? undefined : options.name;
@@ -125,7 +125,7 @@ export class Matchmaker {
       secondSeat: options.secondSeat ?? (options.protocol === undefined || returning ? undefined : true),
       name: returning && !player?.nameFixed ? undefined : (player?.name ?? name),
       playerId: player?.id,
-      ...{ color, handicap, spectator, view, network, address, mutedUntil },
+      ...{ color, handicap, spectator, view, batchPatches, network, address, mutedUntil },
     };
   }
 

@@ -60,6 +60,8 @@ const JOIN_OPTIONS = z.strictObject({
   handicap: handicap.optional(),
   spectator: z.boolean().default(false),
   view: z.enum(["replica", "thin"]).default("replica"),
+  /** True for a client that shows no running match from the state, and has many sockets to read. */
+  batchPatches: z.boolean().optional(),
   /** True for a seat beside the one that this identity is connected to, false to take that one over. */
   secondSeat: z.boolean().optional(),
   /** The token of a seat to come back to. */
