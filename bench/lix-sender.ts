@@ -14,6 +14,8 @@ import { TICK_MS } from "./harness.js";
 
 const MTU = 1392;
 const WINDOW_BYTES = 65_536;
+/** ENET19. */
+const PING_AFTER_MS = 500;
 const BYTES_MAX = 2 ** 24;
 const RED = 3;
 const WALKER = 9;
@@ -51,7 +53,7 @@ export class LixSender {
   }
 
   poll(): void {
-    if (this.peer) this.peer.poll();
+    if (this.peer) this.peer.poll(performance.now());
     else this.transmit(writeDatagram({ peerId: NO_PEER_ID, session: 0 }, 0, [this.connect]));
   }
 
@@ -98,6 +100,7 @@ export class LixSender {
       header: { peerId: verify.readUInt16BE(4), session: verify[7] },
       mtu: MTU,
       windowBytes: WINDOW_BYTES,
+      pingAfterMs: PING_AFTER_MS,
       budget: { packetBytesMax: BYTES_MAX, bytesLeft: BYTES_MAX },
       now: () => performance.now(),
       transmit: (out) => this.transmit(out),

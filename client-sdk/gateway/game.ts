@@ -13,9 +13,10 @@ const AHEAD_TICKS_MAX = 60 * TICKS_PER_SECOND;
 const UNANSWERED_MAX = 100;
 const ASK_AGAIN_MS = 1000;
 const LONG_PAUSE_MS = 5000;
-/** The clock goes out with each poll at first, and then about once a second. Lix's server waits for 5 (NET48). */
+/** At first the clock goes out with each poll. */
 const SETTLING_POLLS = 30;
-const POLLS_PER_CLOCK = 3;
+/** Then it goes in a ply's datagram after a second, or in its own after two. Lix's server waits for 5 (NET48). */
+const POLLS_PER_CLOCK = { withPly: 3, alone: 6 };
 
 const START_AGAIN = "leave the game with Esc and press Ready, to catch up from the start";
 
@@ -38,6 +39,7 @@ export class LixGame {
   private caughtUpTick = Number.NEGATIVE_INFINITY;
   private unanswered = 0;
   private polls = 0;
+  private pollsSinceClock = 0;
   private stoppedSince: number | undefined;
 
   constructor(
@@ -68,7 +70,7 @@ export class LixGame {
   /** Call it several times a second: a client that loses frames catches up only after a clock packet (NET47). */
   poll(): void {
     const isSettled = this.polls++ >= SETTLING_POLLS && this.match.phase === "running";
-    if (!isSettled || this.polls % POLLS_PER_CLOCK === 0) this.sendClock();
+    if (++this.pollsSinceClock >= POLLS_PER_CLOCK.alone || !isSettled) this.sendClock();
   }
 
   /** Brings the client's plies into line with the whole match, at first and after each lost connection. */
@@ -96,6 +98,7 @@ export class LixGame {
     // A ply that comes twice counts twice (NET40).
     if (stray >= 0) this.strays.splice(stray, 1);
     else if (this.hasStarted) this.screen.showPly(ply);
+    if (this.pollsSinceClock >= POLLS_PER_CLOCK.withPly) this.sendClock();
   }
 
   /** A ply from the client is a wish, which it obeys once it comes back. */
@@ -133,6 +136,7 @@ export class LixGame {
   private sendClock(): void {
     const { match } = this;
     if (!this.hasStarted || match.connection !== "connected" || match.phase === "finished") return;
+    this.pollsSinceClock = 0;
     this.screen.showClock((Math.max(0, match.clock - this.startTick) * 1000) / TICKS_PER_SECOND);
   }
 

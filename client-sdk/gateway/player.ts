@@ -25,7 +25,7 @@ const PACKETS = { burst: 100, perPoll: 12 };
 /** Of what makes the server work: rooms, levels and commands. */
 const REQUESTS = { burst: 20, perPoll: 1 };
 const LIST_EVERY_MS = 1000;
-/** A client that lives answers two pings a second. */
+/** A client that lives answers a ping each second. */
 const SILENT_MS_MIN = 2000;
 const TOO_FAST = "Too fast: slow down.";
 const ROOM_NUMBER_MAX = 254;
@@ -159,7 +159,7 @@ export class LixPlayer {
   }
 
   private get joinOptions(): MatchOptions {
-    return { name: this.hello.name, simulate: false };
+    return { name: this.hello.name, simulate: false, batchPatches: true };
   }
 
   private get wishes(): MatchOptions {

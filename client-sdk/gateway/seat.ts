@@ -21,7 +21,6 @@ import { describeResult, namesOf, profileOf } from "./words.js";
 const EARLIER_LINES_SHOWN = 3;
 /** A full room can say far more than Lix can draw. */
 const CHAT_LINES = { burst: 30, perPoll: 3 };
-const STEADY_POLLS_MAX = 15;
 const DEFERRED_MAX = 10;
 const LEVEL_RETRY_MS = 5000;
 const ONE_COLOR = "A race needs two colors. /bot adds a bot, and /trial lets you play this level alone.";
@@ -50,7 +49,6 @@ export class LixSeat {
   private deferred: (() => void)[] = [];
   /** The last that was announced. */
   private seen = { matchId: "", phase: "" as Phase | "", countdown: 0, pauseReason: "", isConnected: true, people: 0 };
-  private steadyPolls = 0;
   /** The map whose level has been sent or is on its way. */
   private level = { hash: "", isLoading: false, retryAt: Number.POSITIVE_INFINITY };
   /** Whether the player watched in the last lobby. Whoever comes in mid-match watches without having chosen to. */
@@ -107,10 +105,10 @@ export class LixSeat {
   /** Call it several times a second. */
   poll(): void {
     this.chatLinesLeft = Math.min(CHAT_LINES.burst, this.chatLinesLeft + CHAT_LINES.perPoll);
-    // The roster costs most, and in a running game hardly anything changes it but someone who comes or goes.
+    // The roster costs most, and in a running game it matters only for the names of those who come and chat.
     const isSteady =
       this.isInGame && this.seen.phase === "running" && this.seen.people === this.match.state.players.size;
-    if (!isSteady || ++this.steadyPolls % STEADY_POLLS_MAX === 0) this.refresh();
+    if (!isSteady) this.refresh();
     this.game?.poll();
   }
 

@@ -69,10 +69,11 @@ export function readDatagram(bytes: Buffer): Datagram | undefined {
 }
 
 export function writeDatagram({ peerId, session }: Header, sendTime: number, commands: readonly Buffer[]): Buffer {
-  const header = Buffer.allocUnsafe(HEADER_BYTES);
-  header.writeUInt16BE(HAS_SEND_TIME | (session << 12) | peerId, 0);
-  header.writeUInt16BE(sendTime & 0xffff, 2);
-  return Buffer.concat([header, ...commands]);
+  const bytes = Buffer.allocUnsafe(commands.reduce((sum, { length }) => sum + length, HEADER_BYTES));
+  bytes.writeUInt16BE(HAS_SEND_TIME | (session << 12) | peerId, 0);
+  let end = bytes.writeUInt16BE(sendTime & 0xffff, 2);
+  for (const command of commands) end += command.copy(bytes, end);
+  return bytes;
 }
 
 /** A command whose own fields are still zero. */

@@ -21,6 +21,8 @@ const INBOX_BYTES_MAX = 128 * 1024 * 1024;
 /** One more makes the oldest go, so that forged connects cannot lock others out. */
 const HANDSHAKES_MAX = 1000;
 const HANDSHAKE_MS_MAX = 10_000;
+/** libenet waits half as long (ENET19). Each end times its round trip by its own pings, so the client does not notice. */
+const PING_AFTER_MS = 1000;
 /** With the handshakes, this leaves peer ids free to draw from. */
 export const CONNECTIONS_MAX = 2000;
 
@@ -41,7 +43,8 @@ export interface EnetHostOptions {
 }
 
 /** All that is known of a connection from its connect on. */
-interface Terms extends Remote {
+interface Terms {
+  readonly remote: Remote;
   readonly key: string;
   readonly incoming: Header;
   readonly outgoing: Header;
@@ -49,7 +52,8 @@ interface Terms extends Remote {
   readonly windowBytes: number;
 }
 
-interface Handshake extends Terms {
+interface Handshake {
+  readonly terms: Terms;
   readonly verify: Buffer;
   /** Random. Its echo proves that the verify reached the address. */
   readonly sendTime: number;
@@ -62,7 +66,7 @@ interface Handshake extends Terms {
 export class EnetHost {
   /** Both by peer id, oldest first. */
   private readonly handshakes = new Map<number, Handshake>();
-  private readonly connections = new Map<number, Terms & { readonly peer: Peer }>();
+  private readonly connections = new Map<number, { readonly terms: Terms; readonly peer: Peer }>();
   /** By address, port and connect id, which tell a repeated connect from a new one. */
   private readonly peerIds = new Map<string, number>();
   private readonly perAddress = new Map<string, number>();
@@ -77,14 +81,14 @@ export class EnetHost {
     if (!datagram) return;
     const connection = this.connections.get(datagram.peerId);
     if (connection) {
-      if (belongsTo(connection, datagram, from)) connection.peer.receive(datagram);
+      if (belongsTo(connection.terms, datagram, from)) connection.peer.receive(datagram);
       return;
     }
     const isNew = datagram.peerId === NO_PEER_ID;
     const handshake = isNew ? this.greet(datagram.commands[0], from) : this.handshakes.get(datagram.peerId);
-    if (!handshake || !(isNew || belongsTo(handshake, datagram, from))) return;
+    if (!handshake || !(isNew || belongsTo(handshake.terms, datagram, from))) return;
     if (!isNew && datagram.commands.some((command) => answers(handshake, command))) {
-      this.accept(handshake)?.receive(datagram);
+      this.accept(handshake.terms)?.receive(datagram);
       return;
     }
     // The verify needs no timer: the client repeats its connect, or its first packet, until it gets through.
@@ -99,9 +103,9 @@ export class EnetHost {
     const now = this.options.now();
     for (const handshake of this.handshakes.values()) {
       if (handshake.expiresAt > now) break;
-      this.forget(handshake);
+      this.forget(handshake.terms);
     }
-    for (const { peer } of this.connections.values()) peer.poll();
+    for (const { peer } of this.connections.values()) peer.poll(now);
   }
 
   close(): void {
@@ -122,7 +126,10 @@ export class EnetHost {
     const key = `${address}:${port} ${bytes.readUInt32BE(40)}`;
     const known = this.peerIds.get(key);
     if (known !== undefined) return this.handshakes.get(known);
-    if (this.handshakes.size >= HANDSHAKES_MAX) this.forget(this.handshakes.values().next().value as Handshake);
+    if (this.handshakes.size >= HANDSHAKES_MAX) {
+      const [oldest] = this.handshakes.values();
+      this.forget(oldest.terms);
+    }
 
     const incoming = { peerId: this.drawPeerId(), session: randomInt(4) };
     const outgoing = { peerId: bytes.readUInt16BE(4) & NO_PEER_ID, session: randomInt(4) };
@@ -137,8 +144,8 @@ export class EnetHost {
 
     const sendTime = randomInt(0x10000);
     const verify = writeDatagram(outgoing, sendTime, [command]);
-    const terms: Terms = { address, port, key, incoming, outgoing, mtu, windowBytes };
-    const handshake = { ...terms, verify, sendTime, expiresAt: this.options.now() + HANDSHAKE_MS_MAX, credit: 0 };
+    const terms: Terms = { remote: { address, port }, key, incoming, outgoing, mtu, windowBytes };
+    const handshake = { terms, verify, sendTime, expiresAt: this.options.now() + HANDSHAKE_MS_MAX, credit: 0 };
     this.handshakes.set(incoming.peerId, handshake);
     this.peerIds.set(key, incoming.peerId);
     return handshake;
@@ -150,13 +157,22 @@ export class EnetHost {
   }
 
   private accept(terms: Terms): Peer | undefined {
-    const { address, incoming, outgoing: header, mtu, windowBytes } = terms;
+    const { remote, incoming, outgoing: header, mtu, windowBytes } = terms;
+    const { address } = remote;
     if (!this.hasRoomFor(address)) return undefined;
     const { now, transmit, onConnect } = this.options;
-    const { budget } = this;
-    const peer = new Peer({ address, header, mtu, windowBytes, budget, now, transmit: (out) => transmit(out, terms) });
+    const peer = new Peer({
+      address,
+      header,
+      mtu,
+      windowBytes,
+      pingAfterMs: PING_AFTER_MS,
+      budget: this.budget,
+      now,
+      transmit: (out) => transmit(out, remote),
+    });
     this.handshakes.delete(incoming.peerId);
-    this.connections.set(incoming.peerId, { ...terms, peer });
+    this.connections.set(incoming.peerId, { terms, peer });
     this.count(address, 1);
     peer.events.on("close", () => {
       this.forget(terms);
@@ -183,8 +199,8 @@ function within({ least, most }: { least: number; most: number }, value: number)
   return Math.min(Math.max(value, least), most);
 }
 
-function belongsTo({ address, port, incoming }: Terms, { session }: Datagram, from: Remote): boolean {
-  return address === from.address && port === from.port && session === incoming.session;
+function belongsTo({ remote, incoming }: Terms, { session }: Datagram, from: Remote): boolean {
+  return remote.address === from.address && remote.port === from.port && session === incoming.session;
 }
 
 function answers(handshake: Handshake, command: Command): boolean {

@@ -23,7 +23,6 @@ const UNSENT_BYTES_MAX = 2 * 1024 * 1024;
 const COMMAND_OVERHEAD_BYTES = 100;
 const RESEND_MS_MIN = 50;
 const RESEND_MS_MAX = 2000;
-const PING_EVERY_MS = 500;
 /** A slow machine acknowledges nothing while it loads a level (NET4). */
 const GIVE_UP_MS = 30_000;
 
@@ -44,6 +43,8 @@ export interface PeerSetup {
   readonly header: Header;
   readonly mtu: number;
   readonly windowBytes: number;
+  /** Without an acknowledge for this long, it asks for one. */
+  readonly pingAfterMs: number;
   readonly budget: InboxBudget;
   /** Monotonic, in milliseconds. */
   now(): number;
@@ -54,7 +55,10 @@ interface Outgoing {
   readonly bytes: Buffer;
   /** Counts the commands of both channels, and never wraps. */
   readonly ordinal: number;
-  firstSentAt: number;
+}
+
+interface InFlight extends Outgoing {
+  readonly firstSentAt: number;
   resendAt: number;
   waitMs: number;
 }
@@ -70,7 +74,7 @@ export class Peer {
   private readonly unsent: Outgoing[] = [];
   private unsentBytes = 0;
   /** Oldest first. */
-  private readonly inFlight = new Map<number, Outgoing>();
+  private readonly inFlight = new Map<number, InFlight>();
   private inFlightBytes = 0;
   private readonly waiters: { readonly ordinal: number; resolve(): void }[] = [];
   /** The connect or the verify was number 1 of the control channel. */
@@ -129,7 +133,7 @@ export class Peer {
   close(reason: CloseReason): void {
     if (!this.isOpen) return;
     const farewell = reason === "left" ? [] : [writeCommand(Type.disconnect, CONTROL_CHANNEL, this.next.control)];
-    this.transmit([...this.acknowledges, ...farewell]);
+    this.transmit([...this.acknowledges, ...farewell], this.setup.now());
     this.isOpen = false;
     this.inbox.clear();
     this.events.emit("close", reason);
@@ -150,14 +154,13 @@ export class Peer {
       if (command.type === Type.disconnect) this.close("left");
     }
     // Not on a timer: Lix adds its round trip to the game's clock (ENET21).
-    this.flush();
+    this.flush(now);
   }
 
   /** Resends, pings and gives up, as is due. Call it many times a second. */
-  poll(): void {
-    const now = this.setup.now();
+  poll(now: number): void {
     if (this.inFlight.size === 0) {
-      if (now - this.lastAcknowledgeAt >= PING_EVERY_MS && this.unsent.length === 0) this.ping();
+      if (now - this.lastAcknowledgeAt >= this.setup.pingAfterMs && this.unsent.length === 0) this.ping();
       return;
     }
     const due = [...this.inFlight.values()].filter(({ resendAt }) => resendAt <= now);
@@ -169,40 +172,40 @@ export class Peer {
       command.waitMs = Math.min(2 * command.waitMs, RESEND_MS_MAX);
       command.resendAt = now + command.waitMs;
     }
-    this.transmit(due.map(({ bytes }) => bytes));
+    this.transmit(
+      due.map(({ bytes }) => bytes),
+      now,
+    );
   }
 
   private get oldestUnacknowledged(): number {
-    return (this.inFlight.values().next().value ?? this.unsent[0])?.ordinal ?? this.next.ordinal;
+    return (this.inFlight.values().next().value ?? this.unsent.at(0))?.ordinal ?? this.next.ordinal;
   }
 
   private enqueue(bytes: Buffer): void {
     if (!this.isOpen) return;
-    this.unsent.push({ bytes, ordinal: this.next.ordinal++, firstSentAt: 0, resendAt: 0, waitMs: 0 });
+    this.unsent.push({ bytes, ordinal: this.next.ordinal++ });
     this.unsentBytes += bytes.length + COMMAND_OVERHEAD_BYTES;
     if (this.flushIsDue) return;
     this.flushIsDue = true;
     queueMicrotask(() => {
       this.flushIsDue = false;
-      this.flush();
+      this.flush(this.setup.now());
       if (this.unsentBytes > UNSENT_BYTES_MAX) this.close("backlog");
     });
   }
 
-  private flush(): void {
-    const now = this.setup.now();
+  private flush(now: number): void {
+    if (this.acknowledges.length === 0 && this.unsent.length === 0) return;
     const { ms = 500, deviation = 0 } = this.roundTrip ?? {};
     const waitMs = Math.min(Math.max(ms + 4 * deviation, RESEND_MS_MIN), RESEND_MS_MAX);
     const ordinalLimit = this.oldestUnacknowledged + COMMANDS_AHEAD_MAX;
     const commands = this.acknowledges;
     this.acknowledges = [];
     let count = 0;
-    for (const command of this.unsent) {
-      const { bytes, ordinal } = command;
+    for (const { bytes, ordinal } of this.unsent) {
       if (ordinal >= ordinalLimit || this.inFlightBytes + bytes.length > this.setup.windowBytes) break;
-      command.firstSentAt = now;
-      command.resendAt = now + waitMs;
-      command.waitMs = waitMs;
+      const command = { bytes, ordinal, firstSentAt: now, resendAt: now + waitMs, waitMs };
       this.inFlight.set(keyOf(bytes[1], bytes.readUInt16BE(2)), command);
       this.inFlightBytes += bytes.length;
       this.unsentBytes -= bytes.length + COMMAND_OVERHEAD_BYTES;
@@ -210,18 +213,18 @@ export class Peer {
       count++;
     }
     this.unsent.splice(0, count);
-    this.transmit(commands);
+    this.transmit(commands, now);
   }
 
-  private transmit(commands: readonly Buffer[]): void {
-    const { header, mtu, now, transmit } = this.setup;
+  private transmit(commands: readonly Buffer[], now: number): void {
+    const { header, mtu, transmit } = this.setup;
     for (let start = 0; start < commands.length && this.isOpen; ) {
       const limit = Math.min(commands.length, start + COMMANDS_PER_DATAGRAM_MAX);
       let end = start;
       for (let size = HEADER_BYTES; end < limit && size + commands[end].length <= mtu; end++) {
         size += commands[end].length;
       }
-      transmit(writeDatagram(header, now(), commands.slice(start, end)));
+      transmit(writeDatagram(header, now, commands.slice(start, end)));
       start = end;
     }
   }

@@ -2,7 +2,7 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { EnetHost, type EnetHostOptions } from "./host.js";
 
-const POLL_MS = 25;
+const POLL_MS = 50;
 /** The usual size holds about 250 datagrams, which a full host gets in a tenth of a second. */
 const RECEIVE_BUFFER_BYTES = 1024 * 1024;
 
