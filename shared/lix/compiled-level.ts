@@ -1,9 +1,10 @@
 import { joinSections, SectionReader } from "./bytes.js";
 import { GadgetIndex } from "./gadget-index.js";
 import type { Level } from "./level.js";
-import { Bitmap, packTerrain } from "./terrain/bitmap.js";
+import { Bitmap } from "./terrain/bitmap.js";
 import { Grid } from "./terrain/grid.js";
 import { Marks, paintMarks } from "./terrain/marks.js";
+import { Planes, packPlane } from "./terrain/planes.js";
 import { Terrain } from "./terrain/terrain.js";
 
 /** A level's settings and gadgets. */
@@ -21,13 +22,16 @@ export interface CompiledLevel {
 const PACK_VERSION = 1;
 
 /** Does all the work that grows with the map's area, so that `unpackLevel` has none left. */
-export function packLevel(level: Level): Uint8Array {
-  const { terrain, ...outline } = level;
-  const grid = new Grid(level);
-  const { solid, steel } = packTerrain(grid, terrain);
-  const { pageOfChunk, pages } = paintMarks(grid, level);
-  const json = new TextEncoder().encode(JSON.stringify(outline));
+export function packPainted(level: LevelOutline, planes: Planes): Uint8Array {
+  const [solid, steel] = [planes.solid, planes.steel].map(packPlane);
+  const { pageOfChunk, pages } = paintMarks(new Grid(level), level);
+  const json = new TextEncoder().encode(JSON.stringify(level));
   return joinSections(PACK_VERSION, [json, solid.indexes, solid.words, steel.indexes, steel.words, pageOfChunk, pages]);
+}
+
+export function packLevel({ terrain, ...level }: Level): Uint8Array {
+  const { width, height } = level;
+  return packPainted(level, Planes.of(terrain, { width, height, origin: 0, across: 1, down: width }));
 }
 
 /** The result points into the bytes, so they must not change afterward. */

@@ -1,12 +1,13 @@
 import type { LevelOutline } from "../../../shared/lix/compiled-level.js";
+import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import type { GadgetContent, GadgetSheet, LixMapContent } from "../../../shared/lix/files/content.js";
 import { ofKind, toHatch, toTrap } from "../../../shared/lix/files/gadgets.js";
 import type { GadgetPlacement } from "../../../shared/lix/files/layout.js";
 import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/files/raster.js";
 import type { GadgetTile } from "../../../shared/lix/files/tiles.js";
-import { type Level, STEEL } from "../../../shared/lix/level.js";
+import { STEEL } from "../../../shared/lix/level.js";
 import { encodePng } from "./png.js";
-import { cutFrame, DRAWING_ORDER, type DrawableLevel, drawLand } from "./scene.js";
+import { cutFrame, DRAWING_ORDER, drawLand } from "./scene.js";
 
 export const STEEL_NAME = "steel.png";
 const WHITE = rgba(255, 255, 255);
@@ -15,7 +16,7 @@ const WHITE = rgba(255, 255, 255);
 const encodedSheets = new WeakMap<GadgetTile, Uint8Array>();
 
 /** The files that clients draw a level from, by name, but for the steel mask. */
-export function renderContent(built: DrawableLevel): Record<string, Uint8Array> {
+export function renderContent(built: BuiltLevel): Record<string, Uint8Array> {
   const { level, gadgets } = built;
   const { hatches, goals, traps, water, fire, steam, catapults, ...settings } = level;
   const tilesByName = new Map(gadgets.map(({ name, tile }) => [name, tile]));
@@ -48,8 +49,9 @@ function describeGadget(placement: GadgetPlacement, index: number, file: string,
   return { kind, index, ...toTrap(placement), ...(rests ? {} : { busyTicks: 0 }), sheet };
 }
 
-export function drawSteel({ width, height, terrain }: Level): Picture {
-  const mask = blankPicture(width, height);
+export function drawSteel({ planes }: BuiltLevel): Picture {
+  const mask = blankPicture(planes.width, planes.height);
+  const terrain = planes.toPixels();
   for (let index = 0; index < terrain.length; index++) if (terrain[index] === STEEL) mask.pixels[index] = WHITE;
   return mask;
 }

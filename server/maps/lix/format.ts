@@ -1,4 +1,5 @@
 import type { LixAction } from "../../../shared/lix/actions.js";
+import { packPainted } from "../../../shared/lix/compiled-level.js";
 import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import { levelColumns } from "../../../shared/lix/files/columns.js";
 import type { GadgetKind } from "../../../shared/lix/files/definition.js";
@@ -19,7 +20,7 @@ import { hashSource, markTiles } from "../hash.js";
 import { drawSteel, renderContent, STEEL_NAME } from "./content.js";
 import { gatherTiles, lacksTiles, loadSource, summaryOf } from "./load.js";
 import { encodePng } from "./png.js";
-import { type DrawableLevel, drawableOf, drawScene, shrink } from "./scene.js";
+import { drawScene, shrink } from "./scene.js";
 import { drawSeating } from "./seating-picture.js";
 
 const PREVIEW_SIDE_PIXELS = 320;
@@ -32,7 +33,7 @@ const LIX_LINE =
 const PLAYED_ON = /^[ \t]*\/\/ lixrace map ([0-9a-f]{32}) tiles((?: [0-9a-f]{8}){0,2000})/m;
 
 /** A map's pictures are mostly asked for just after its check, and need not build it again. */
-let lastChecked: { readonly source: MapSource; readonly drawable: DrawableLevel } | undefined;
+let lastChecked: { readonly source: MapSource; readonly built: BuiltLevel } | undefined;
 
 /** Lix's levels, tiles and replays. */
 export const lixFormat: MapFormat = {
@@ -41,15 +42,15 @@ export const lixFormat: MapFormat = {
   ignoredEndings: [".X.txt"],
   replayExtension: ".txt",
   replayBytesMax: LIMITS.replayBytes.max,
-  loneFiles: { "level.txt": writeMap, [STEEL_NAME]: (source) => encodePng(drawSteel(build(source).level)) },
+  loneFiles: { "level.txt": writeMap, [STEEL_NAME]: (source) => encodePng(drawSteel(build(source))) },
   resembles: (file) => LIX_LINE.test(decodeText(file.subarray(0, RESEMBLANCE_SAMPLE_BYTES)).text),
   describe,
   gather: gatherTiles,
   lacksTiles,
   check,
-  render: (source) => renderContent(loadDrawable(source)),
-  preview: (source) => encodePng(shrink(drawScene(loadDrawable(source)), PREVIEW_SIDE_PIXELS)),
-  drawSeating: (source, colorCount) => encodePng(drawSeating(loadDrawable(source), colorCount)),
+  render: (source) => renderContent(build(source)),
+  preview: (source) => encodePng(shrink(drawScene(build(source)), PREVIEW_SIDE_PIXELS)),
+  drawSeating: (source, colorCount) => encodePng(drawSeating(build(source), colorCount)),
   writeMap,
   readReplay: readNotedReplay,
   writeReplay: writeNotedReplay,
@@ -97,19 +98,15 @@ function check(source: MapSource, available?: TileFiles): MapCheck {
   const built = loaded.level && loaded;
   const columns = (): Record<string, unknown> => levelColumns(built, hasErrors(problems));
   if (!built || hasErrors(problems)) return { problems, columns };
-  lastChecked = { source, drawable: drawableOf(built) };
+  lastChecked = { source, built };
   const places = (kind: GadgetKind): string[] =>
     ofKind(kind, built.gadgets).map(({ x, y, line }) => `${x},${y} (line ${line})`);
   const landmarks = { hatches: places("hatch"), exits: places("goal") };
-  return { problems, map: new LixMap(built.level), landmarks, columns };
-}
-
-function loadDrawable(source: MapSource): DrawableLevel {
-  if (lastChecked && hashSource(lastChecked.source) === hashSource(source)) return lastChecked.drawable;
-  return drawableOf(build(source));
+  return { problems, map: new LixMap(packPainted(built.level, built.planes)), landmarks, columns };
 }
 
 function build(source: MapSource): BuiltLevel {
+  if (lastChecked && hashSource(lastChecked.source) === hashSource(source)) return lastChecked.built;
   const loaded = loadSource(source);
   if (!loaded.level) throw new Error(`the level cannot be drawn: ${loaded.problems.at(-1)?.message}`);
   return loaded;

@@ -1,4 +1,3 @@
-import type { LevelOutline } from "../../../shared/lix/compiled-level.js";
 import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import type { GadgetKind } from "../../../shared/lix/files/definition.js";
 import { frameCorner } from "../../../shared/lix/files/frames.js";
@@ -7,20 +6,11 @@ import type { Space } from "../../../shared/lix/files/geometry.js";
 import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/files/raster.js";
 import type { GadgetTile, Placement, TileGroup } from "../../../shared/lix/files/tiles.js";
 
-/** A level without its terrain's mask, which is megabytes that no picture needs. */
-export interface DrawableLevel extends Pick<BuiltLevel, "terrainList" | "gadgets"> {
-  readonly level: LevelOutline;
-}
-
-export function drawableOf({ level: { terrain, ...level }, terrainList, gadgets }: BuiltLevel): DrawableLevel {
-  return { level, terrainList, gadgets };
-}
-
 /** From back to front (TL30). */
 export const DRAWING_ORDER: readonly GadgetKind[] = ["hatch", "goal", "water", "fire", "trap", "steam", "catapult"];
 
 /** The terrain in its tiles' colors (TL29). */
-export function drawLand({ level, terrainList }: DrawableLevel): Picture {
+export function drawLand({ level, terrainList }: BuiltLevel): Picture {
   const groupPictures = new Map<TileGroup, Picture>();
 
   function draw(placements: readonly Placement[], space: Space): Picture {
@@ -50,7 +40,7 @@ export function cutFrame({ picture, frames }: GadgetTile, column: number, row: n
 }
 
 /** The map as a player first sees it (TL28). */
-export function drawScene(built: DrawableLevel): Picture {
+export function drawScene(built: BuiltLevel): Picture {
   const { level, gadgets } = built;
   const scene = blankPicture(level.width, level.height);
   scene.pixels.fill(rgba(...level.background));

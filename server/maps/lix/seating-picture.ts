@@ -1,10 +1,11 @@
 import type { LevelOutline } from "../../../shared/lix/compiled-level.js";
+import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import { overlap, type Point, wrapPoint } from "../../../shared/lix/files/geometry.js";
 import { blankPicture, blend, type Picture, paint, rgba } from "../../../shared/lix/files/raster.js";
 import type { Rectangle } from "../../../shared/lix/level.js";
 import { seat } from "../../../shared/race/index.js";
 import { drawPlate, fill } from "./lettering.js";
-import { type DrawableLevel, drawScene } from "./scene.js";
+import { drawScene } from "./scene.js";
 
 const BLACK = rgba(0, 0, 0);
 const WHITE = rgba(255, 255, 255);
@@ -34,7 +35,7 @@ interface Marker extends Point {
 }
 
 /** The map with a label on each hatch and exit: `h0` or `e0`, then its starting positions as letters, or `off`. */
-export function drawSeating(built: DrawableLevel, colorCount: number): Picture {
+export function drawSeating(built: BuiltLevel, colorCount: number): Picture {
   const picture = drawScene(built);
   for (let index = 0; index < picture.pixels.length; index++)
     picture.pixels[index] = blend(SHADE, picture.pixels[index]);

@@ -1,4 +1,5 @@
-import type { Level } from "../level.js";
+import type { LevelOutline } from "../compiled-level.js";
+import { Planes } from "../terrain/planes.js";
 import { checkLevel } from "./checks.js";
 import { listGadgets } from "./gadgets.js";
 import { chargePainting } from "./groups.js";
@@ -6,13 +7,14 @@ import { type GadgetPlacement, Layout } from "./layout.js";
 import { parseLevel } from "./level-text.js";
 import { Budget } from "./limits.js";
 import { resolveNoOverwrite } from "./no-overwrite.js";
-import { blankMask, paint } from "./raster.js";
+import { paintPlanes } from "./raster.js";
 import type { Report } from "./report.js";
 import { TileFinder, type TileSupply } from "./tile-finder.js";
 import type { Placement } from "./tiles.js";
 
 export interface BuiltLevel {
-  readonly level: Level;
+  readonly level: LevelOutline;
+  readonly planes: Planes;
   /** In the order of painting. */
   readonly terrainList: readonly Placement[];
   readonly gadgets: readonly GadgetPlacement[];
@@ -27,9 +29,9 @@ export function buildLevel(file: Uint8Array, supply: TileSupply, report: Report)
   const terrainList = resolveNoOverwrite(layout.terrain, settings, budget);
   chargePainting(terrainList, budget);
 
-  const map = blankMask(settings.width, settings.height);
-  for (const placement of terrainList) paint(map, placement.tile.mask, placement, settings);
-  const level = { ...settings, ...listGadgets(layout.gadgets, settings), terrain: map.pixels };
-  checkLevel(level, layout, report);
-  return { level, terrainList, gadgets: layout.gadgets, hasMissingTiles: layout.hasMissingTiles };
+  const planes = new Planes(settings.width, settings.height);
+  for (const placement of terrainList) paintPlanes(planes, placement.tile.mask, placement, settings);
+  const level = { ...settings, ...listGadgets(layout.gadgets, settings) };
+  checkLevel(level, planes, layout, report);
+  return { level, planes, terrainList, gadgets: layout.gadgets, hasMissingTiles: layout.hasMissingTiles };
 }

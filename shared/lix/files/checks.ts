@@ -1,4 +1,6 @@
-import { AIR, EARTH, type Level, type Rectangle, STEEL } from "../level.js";
+import type { LevelOutline } from "../compiled-level.js";
+import { AIR, EARTH, type Rectangle, STEEL } from "../level.js";
+import type { Planes } from "../terrain/planes.js";
 import { ofKind } from "./gadgets.js";
 import { area, forEachPixel } from "./geometry.js";
 import type { Layout } from "./layout.js";
@@ -7,12 +9,12 @@ import type { Report } from "./report.js";
 /** From this area on, Lix warns that its own graphics may be slow (LF34). */
 const LARGE_AREA_PIXELS = 2_936_012;
 
-export function isTooLarge(level: Level): boolean {
+export function isTooLarge(level: LevelOutline): boolean {
   return area(level) >= LARGE_AREA_PIXELS;
 }
 
 /** Reports what would spoil a match on the finished map. */
-export function checkLevel(level: Level, layout: Layout, report: Report): void {
+export function checkLevel(level: LevelOutline, planes: Planes, layout: Layout, report: Report): void {
   const { gadgets, terrain, hasMissingTiles } = layout;
   const { width, height, hatches, goals } = level;
   // A hatch or goal whose tile is missing has been reported as that.
@@ -33,13 +35,13 @@ export function checkLevel(level: Level, layout: Layout, report: Report): void {
   }
   if (width % 2 === 1) report.warn("odd-width", undefined, `the width ${width} is odd; lix move in steps of 2 pixels`);
 
-  for (const [index, { line }] of ofKind("hatch", gadgets).entries()) checkHatch(level, index, line, report);
-  for (const [index, { line }] of ofKind("goal", gadgets).entries()) checkGoal(level, index, line, report);
+  for (const [index, { line }] of ofKind("hatch", gadgets).entries()) checkHatch(level, planes, index, line, report);
+  for (const [index, { line }] of ofKind("goal", gadgets).entries()) checkGoal(level, planes, index, line, report);
 }
 
-function checkHatch(level: Level, index: number, line: number, report: Report): void {
+function checkHatch(level: LevelOutline, planes: Planes, index: number, line: number, report: Report): void {
   const { spawnX: x, spawnY: y } = level.hatches[index];
-  const materials = materialsIn({ x, y, width: 2, height: 1 }, level);
+  const materials = materialsIn({ x, y, width: 2, height: 1 }, level, planes);
   const subject = `hatch ${index} drops its lix at ${x},${y}`;
   if (materials.size === 0) report.warn("hatch-off-map", line, `${subject}, which is off the map`);
   else if (materials.has(EARTH) || materials.has(STEEL)) {
@@ -47,9 +49,9 @@ function checkHatch(level: Level, index: number, line: number, report: Report): 
   }
 }
 
-function checkGoal(level: Level, index: number, line: number, report: Report): void {
+function checkGoal(level: LevelOutline, planes: Planes, index: number, line: number, report: Report): void {
   const { trigger } = level.goals[index];
-  const materials = materialsIn(trigger, level);
+  const materials = materialsIn(trigger, level, planes);
   const subject = `the trigger area of goal ${index}, at ${trigger.x},${trigger.y},`;
   if (area(trigger) === 0) report.warn("goal-without-area", line, `${subject} has no size, so no lix can enter`);
   else if (materials.size === 0) report.warn("goal-off-map", line, `${subject} is off the map, so no lix can enter`);
@@ -59,8 +61,8 @@ function checkGoal(level: Level, index: number, line: number, report: Report): v
   }
 }
 
-function materialsIn(box: Rectangle, level: Level): Set<number> {
+function materialsIn(box: Rectangle, level: LevelOutline, planes: Planes): Set<number> {
   const materials = new Set<number>();
-  forEachPixel(box, level, (index) => materials.add(level.terrain[index]));
+  forEachPixel(box, level, (x, y) => materials.add(planes.materialAt(x, y)));
   return materials;
 }

@@ -1,9 +1,10 @@
 import { FNV_PRIME, FNV_START, fnvPrimeToThe, hexOfHash } from "../../race/fnv.js";
-import { EARTH, type Level, STEEL } from "../level.js";
+import type { LevelOutline } from "../compiled-level.js";
+import { EARTH, STEEL } from "../level.js";
 import { SKILLS } from "../skills.js";
 import type { BuiltLevel } from "./build-level.js";
 import { isTooLarge } from "./checks.js";
-import { forEachPixel } from "./geometry.js";
+import { area, forEachPixel } from "./geometry.js";
 
 const FNV_PRIME_TO_THE_FOURTH = fnvPrimeToThe(4);
 const EACH_BYTE = 0x01010101;
@@ -12,8 +13,9 @@ const EACH_BYTE = 0x01010101;
 export function levelColumns(built: BuiltLevel | undefined, hasErrors: boolean): Record<string, unknown> {
   if (!built) return { status: "unreadable" };
   const { level } = built;
+  const terrain = built.planes.toPixels();
   const triggers = markTriggers(level);
-  const steelPixels = countPixels(level.terrain, STEEL);
+  const steelPixels = countPixels(terrain, STEEL);
   return {
     status: statusOf(built, hasErrors),
     width: level.width,
@@ -33,9 +35,9 @@ export function levelColumns(built: BuiltLevel | undefined, hasErrors: boolean):
     fire: level.fire.length,
     steam: level.steam.length,
     catapults: level.catapults.length,
-    solid_pixels: countPixels(level.terrain, EARTH) + steelPixels,
+    solid_pixels: countPixels(terrain, EARTH) + steelPixels,
     steel_pixels: steelPixels,
-    terrain_hash: hashBytes(level.terrain),
+    terrain_hash: hashBytes(terrain),
     trigger_pixels: triggers.counts,
     trigger_hash: hashBytes(triggers.marks),
     spawns: level.hatches.map(({ spawnX, spawnY, facesLeft }) => `${spawnX}:${spawnY}:${facesLeft ? "L" : "R"}`),
@@ -62,13 +64,14 @@ function countPixels(terrain: Uint8Array, material: typeof EARTH | typeof STEEL)
 }
 
 /** One bit for each kind of trigger area, and the pixels that each kind covers. */
-function markTriggers(level: Level): { marks: Uint8Array; counts: number[] } {
-  const marks = new Uint8Array(level.terrain.length);
+function markTriggers(level: LevelOutline): { marks: Uint8Array; counts: number[] } {
+  const marks = new Uint8Array(area(level));
   const kinds = [level.goals, level.fire, level.water, level.traps, level.steam, level.catapults];
   const counts = kinds.map((gadgets, kind) => {
     let count = 0;
     for (const { trigger } of gadgets) {
-      forEachPixel(trigger, level, (index) => {
+      forEachPixel(trigger, level, (x, y) => {
+        const index = y * level.width + x;
         if ((marks[index] & (1 << kind)) === 0) count++;
         marks[index] |= 1 << kind;
       });

@@ -1,4 +1,5 @@
 import type { LevelSettings, Rectangle } from "../level.js";
+import type { Span } from "../terrain/planes.js";
 
 /** A map's size, and which of its edges join. */
 export type Space = Pick<LevelSettings, "width" | "height" | "torusX" | "torusY">;
@@ -6,13 +7,6 @@ export type Space = Pick<LevelSettings, "width" | "height" | "torusX" | "torusY"
 export interface Point {
   readonly x: number;
   readonly y: number;
-}
-
-/** A run of pixels along one axis: from `offset` within a box to `start` on the map. */
-export interface Span {
-  readonly offset: number;
-  readonly start: number;
-  readonly length: number;
 }
 
 export function mod(value: number, size: number): number {
@@ -40,13 +34,13 @@ export function spansOnAxis(position: number, length: number, size: number, wrap
   return spans;
 }
 
-/** Calls `visit` with the index of each of the map's pixels that a box covers. */
-export function forEachPixel(box: Rectangle, space: Space, visit: (index: number) => void): void {
+/** Calls `visit` with each of the map's pixels that a box covers. */
+export function forEachPixel(box: Rectangle, space: Space, visit: (x: number, y: number) => void): void {
   const columns = spansOnAxis(box.x, box.width, space.width, space.torusX);
   for (const rows of spansOnAxis(box.y, box.height, space.height, space.torusY)) {
     for (let y = rows.start; y < rows.start + rows.length; y++) {
       for (const { start, length } of columns) {
-        for (let x = start; x < start + length; x++) visit(y * space.width + x);
+        for (let x = start; x < start + length; x++) visit(x, y);
       }
     }
   }

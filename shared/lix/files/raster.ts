@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Rectangle } from "../level.js";
-import { type Point, type Space, type Span, spansOnAxis } from "./geometry.js";
+import { Planes, type Span, type Walk } from "../terrain/planes.js";
+import { type Point, type Space, spansOnAxis } from "./geometry.js";
 
 /** Pixels row by row. 0 is always air, or transparent. */
 export interface Raster<Pixels extends Uint8Array | Uint32Array = Uint8Array | Uint32Array> {
@@ -30,11 +31,30 @@ const OPAQUE = 0xff000000;
 const EACH_BYTE = 0x01010101;
 const TURNED_BYTES_MAX = 8 * 2 ** 20;
 
-/** By flip and turns. A raster does not change once it is painted from. */
-const turnedRasters = new LRUCache<Raster, Raster[]>({
-  maxSize: TURNED_BYTES_MAX,
-  sizeCalculation: (turned, { pixels }) => (1 + turned.filter(Boolean).length) * (pixels.byteLength + 1),
-});
+/** Keeps what `make` gives for each flip and turn. A raster does not change once it is painted from. */
+function byOrientation<Source extends Raster, Turned>(
+  make: (raster: Source, walk: Walk) => Turned,
+  bytesOf: (turned: Turned) => number,
+): (raster: Source, stroke: Stroke) => Turned {
+  const cache = new LRUCache<Source, Turned[]>({
+    maxSize: TURNED_BYTES_MAX,
+    sizeCalculation: (known, { pixels }) => known.reduce((sum, turned) => sum + bytesOf(turned), pixels.byteLength + 1),
+  });
+  return (raster, stroke) => {
+    const orientation = (stroke.turns ?? 0) + (stroke.flipped ? 4 : 0);
+    const known = cache.get(raster) ?? [];
+    if (known[orientation]) return known[orientation];
+    const turned = make(raster, orient(raster, stroke));
+    cache.set(raster, Object.assign(known.slice(), { [orientation]: turned }));
+    return turned;
+  };
+}
+
+const turnedRaster = byOrientation(copyAlong, ({ pixels }) => pixels.byteLength);
+const turnedPlanes = byOrientation(
+  ({ pixels }: Mask, walk) => Planes.of(pixels, walk),
+  ({ solid, steel }) => solid.byteLength + steel.byteLength,
+);
 
 export function rgba(red: number, green: number, blue: number, alpha = 255): number {
   return (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
@@ -50,7 +70,7 @@ export function blankPicture(width: number, height: number): Picture {
 
 /** Paints the source's solid pixels, or erases them if the stroke is dark (TL24 to TL27). */
 export function paint<B extends Raster>(target: B, source: B, stroke: Stroke, wrapping = FLAT): void {
-  const turned = turn(source, stroke);
+  const turned = stroke.turns || stroke.flipped ? turnedRaster(source, stroke) : source;
   const dark = stroke.dark ?? false;
   const allColumns = spansOnAxis(stroke.x, turned.width, target.width, wrapping.torusX);
   for (const rows of spansOnAxis(stroke.y, turned.height, target.height, wrapping.torusY)) {
@@ -61,11 +81,20 @@ export function paint<B extends Raster>(target: B, source: B, stroke: Stroke, wr
   }
 }
 
+/** The same for a level's terrain. */
+export function paintPlanes(target: Planes, source: Mask, stroke: Stroke, wrapping: Wrapping): void {
+  const turned = turnedPlanes(source, stroke);
+  const allColumns = spansOnAxis(stroke.x, turned.width, target.width, wrapping.torusX);
+  for (const rows of spansOnAxis(stroke.y, turned.height, target.height, wrapping.torusY)) {
+    for (const columns of allColumns) target.paint(turned, columns, rows, stroke.dark ?? false);
+  }
+}
+
 function wordsOf({ buffer, byteOffset, length }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, length);
 }
 
-/** A level is mostly this, so it goes four pixels at a time. */
+/** A level may have groups of many million pixels, so it goes four pixels at a time. */
 function paintMask(target: Mask, source: Mask, columns: Span, rows: Span, dark: boolean): void {
   const targetWords = wordsOf(target.pixels);
   const words = wordsOf(source.pixels);
@@ -96,27 +125,18 @@ function paintPicture(target: Picture, source: Picture, columns: Span, rows: Spa
   }
 }
 
-function turn(raster: Raster, stroke: Stroke): Raster {
-  const orientation = (stroke.turns ?? 0) + (stroke.flipped ? 4 : 0);
-  if (orientation === 0) return raster;
-  const known = turnedRasters.get(raster) ?? [];
-  if (known[orientation]) return known[orientation];
-  const { origin, across, down, width, height } = orient(raster, stroke);
+function copyAlong(raster: Raster, { origin, across, down, width, height }: Walk): Raster {
   const turned = (raster.pixels instanceof Uint8Array ? blankMask : blankPicture)(width, height);
   for (let row = 0, to = 0; row < height; row++) {
     for (let column = 0, from = origin + row * down; column < width; column++, from += across) {
       turned.pixels[to++] = raster.pixels[from];
     }
   }
-  turnedRasters.set(raster, Object.assign(known.slice(), { [orientation]: turned }));
   return turned;
 }
 
 /** The turned raster's size, and how to walk the original so as to read the turned one (TL24). */
-function orient(
-  { width, height }: Raster,
-  { flipped, turns = 0 }: Stroke,
-): { origin: number; across: number; down: number; width: number; height: number } {
+function orient({ width, height }: Raster, { flipped, turns = 0 }: Stroke): Walk {
   const lastRow = (height - 1) * width;
   let walk = { origin: flipped ? lastRow : 0, across: 1, down: flipped ? -width : width, width, height };
   for (let turn = 0; turn < turns; turn++) {

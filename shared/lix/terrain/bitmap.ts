@@ -7,7 +7,6 @@ export interface PackedBitmap {
 }
 
 const EMPTY_CHUNK = new Int32Array(CHUNK_SIZE);
-const EVEN_BITS = 0x55555555;
 
 /**
  * One bit for each pixel. It is read in *strips*: 32 rows of a column as one word, with the top row in bit 0.
@@ -65,51 +64,9 @@ export class Bitmap {
 }
 
 /** The strip that begins in row y of the upper word and ends in the lower. */
-function joinWords(upper: number, lower: number, y: number): number {
+export function joinWords(upper: number, lower: number, y: number): number {
   // JavaScript takes a shift by 32 for one by 0, so this one is made in two parts.
   return (upper >>> (y & 31)) | ((lower << 1) << (31 - (y & 31)));
-}
-
-/** The bitmaps of what is solid and what is steel, from `AIR`, `EARTH` or `STEEL` for each pixel, row by row. */
-export function packTerrain(grid: Grid, pixels: Uint8Array): { solid: PackedBitmap; steel: PackedBitmap } {
-  const { width, height } = grid;
-  const view = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
-  const solid = new Uint8Array(grid.chunkCount * CHUNK_SIZE * 4);
-  const steel = new Uint8Array(solid.length);
-  const fourAt = (at: number): number => (at < pixels.length ? view.getInt32(at, true) : 0);
-  const everyOtherRow = (at: number): number =>
-    fourAt(at) | (fourAt(at + 2 * width) << 2) | (fourAt(at + 4 * width) << 4) | (fourAt(at + 6 * width) << 6);
-  // A block of 4 columns by 8 rows is gathered with a byte for each column. Earth and steel are one bit each.
-  for (let top = 0; top < height; top += 8) {
-    const firstByte = grid.chunkAt(0, top) * CHUNK_SIZE * 4 + ((top & 31) >> 3);
-    for (let block = 0; block < width; block += 4) {
-      const left = Math.min(block, width - 4);
-      const even = everyOtherRow(top * width + left);
-      const odd = everyOtherRow((top + 1) * width + left);
-      const earthBits = (even & EVEN_BITS) | ((odd & EVEN_BITS) << 1);
-      const steelBits = ((even >>> 1) & EVEN_BITS) | (odd & ~EVEN_BITS);
-      spreadColumns(earthBits | steelBits, solid, firstByte + 4 * left);
-      spreadColumns(steelBits, steel, firstByte + 4 * left);
-    }
-  }
-  return { solid: withoutEmptyChunks(solid), steel: withoutEmptyChunks(steel) };
-}
-
-function spreadColumns(bits: number, bytes: Uint8Array, at: number): void {
-  for (let rest = bits, byte = at; rest !== 0; rest >>>= 8, byte += 4) bytes[byte] = rest;
-}
-
-function withoutEmptyChunks(bytes: Uint8Array): PackedBitmap {
-  const words = new Int32Array(bytes.buffer);
-  const indexes: number[] = [];
-  for (let start = 0; start < words.length; start += CHUNK_SIZE) {
-    let column = 0;
-    while (column < CHUNK_SIZE && words[start + column] === 0) column++;
-    if (column === CHUNK_SIZE) continue;
-    words.copyWithin(indexes.length * CHUNK_SIZE, start, start + CHUNK_SIZE);
-    indexes.push(start / CHUNK_SIZE);
-  }
-  return { indexes: Int32Array.from(indexes), words: words.subarray(0, indexes.length * CHUNK_SIZE) };
 }
 
 /** The top `count` rows of a strip, for a count from 1 to 32. */

@@ -84,7 +84,8 @@ export function sourceOf(level: string | Uint8Array, own?: Parameters<typeof til
 }
 
 export function load(...call: Parameters<typeof sourceOf>) {
-  return loadSource(sourceOf(...call), tileFiles(call[1]));
+  const loaded = loadSource(sourceOf(...call), tileFiles(call[1]));
+  return { ...loaded, level: loaded.level && { ...loaded.level, terrain: loaded.planes.toPixels() } };
 }
 
 /** Each problem as `line severity code`. */

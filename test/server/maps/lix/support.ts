@@ -14,8 +14,8 @@ export function referenceSource(path: string) {
 }
 
 export function loadReferenceLevel(path: string) {
-  const { level, problems } = loadSource(referenceSource(path));
+  const { level, planes, problems } = loadSource(referenceSource(path));
   if (!level || hasErrors(problems))
     throw new Error(problems.map((problem) => explainProblem(path, problem)).join("\n"));
-  return level;
+  return { ...level, terrain: planes.toPixels() };
 }
