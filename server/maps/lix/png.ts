@@ -1,6 +1,7 @@
 import { crc32, deflateSync, inflateSync } from "node:zlib";
 import { process as unfilter } from "pngjs/lib/filter-parse-sync.js";
 import { blankPicture, type Picture, rgba } from "../../../shared/lix/files/raster.js";
+import { Scratch } from "./scratch.js";
 
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 const HEADER_END = 33;
@@ -22,6 +23,8 @@ const PASSES = [
   [0, 1, 1, 2],
 ];
 const PINK = rgba(255, 0, 255);
+
+const rowMemory = new Scratch();
 
 export interface PngHeader {
   readonly width: number;
@@ -160,7 +163,7 @@ export function encodePng({ width, height, pixels }: Picture): Uint8Array {
   header.writeUInt32BE(height, 4);
   // Each row begins with a 0 for "no filter": tiles repeat exactly, and deflate finds that best in unfiltered rows.
   const rowBytes = width * 4;
-  const rows = new Uint8Array((rowBytes + 1) * height);
+  const rows = rowMemory.take((rowBytes + 1) * height);
   for (let y = 0; y < height; y++) {
     rows.set(new Uint8Array(pixels.buffer, pixels.byteOffset + y * rowBytes, rowBytes), y * (rowBytes + 1) + 1);
   }

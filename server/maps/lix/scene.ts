@@ -2,31 +2,34 @@ import type { BuiltLevel } from "../../../shared/lix/files/build-level.js";
 import type { GadgetKind } from "../../../shared/lix/files/definition.js";
 import { frameCorner } from "../../../shared/lix/files/frames.js";
 import { ofKind } from "../../../shared/lix/files/gadgets.js";
-import type { Space } from "../../../shared/lix/files/geometry.js";
-import { blankPicture, type Picture, paint, rgba } from "../../../shared/lix/files/raster.js";
+import { blankPicture, type Picture, paint, rgba, type Wrapping } from "../../../shared/lix/files/raster.js";
 import type { GadgetTile, Placement, TileGroup } from "../../../shared/lix/files/tiles.js";
+import { Scratch } from "./scratch.js";
 
 /** From back to front (TL30). */
 export const DRAWING_ORDER: readonly GadgetKind[] = ["hatch", "goal", "water", "fire", "trap", "steam", "catapult"];
 
-/** The terrain in its tiles' colors (TL29). */
+const landMemory = new Scratch();
+
+/** The terrain in its tiles' colors (TL29). The next call draws over the picture. */
 export function drawLand({ level, terrainList }: BuiltLevel): Picture {
   const groupPictures = new Map<TileGroup, Picture>();
 
-  function draw(placements: readonly Placement[], space: Space): Picture {
-    const picture = blankPicture(space.width, space.height);
-    for (const placement of placements) paint(picture, pictureOf(placement), placement, space);
+  function draw(picture: Picture, placements: readonly Placement[], wrapping?: Wrapping): Picture {
+    for (const placement of placements) paint(picture, pictureOf(placement), placement, wrapping);
     return picture;
   }
 
   function pictureOf({ tile }: Placement): Picture {
     if (tile.type === "terrain") return tile.picture;
-    const picture = groupPictures.get(tile) ?? draw(tile.members, { ...tile.solidBox, torusX: false, torusY: false });
+    const picture = groupPictures.get(tile) ?? draw(blankPicture(tile.mask.width, tile.mask.height), tile.members);
     groupPictures.set(tile, picture);
     return picture;
   }
 
-  return draw(terrainList, level);
+  const { width, height } = level;
+  const pixels = new Uint32Array(landMemory.take(4 * width * height).buffer, 0, width * height);
+  return draw({ width, height, pixels }, terrainList, level);
 }
 
 /** One frame of a gadget. Authors fill an unused frame with the grid's color, which is not to be seen. */
