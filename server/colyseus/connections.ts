@@ -5,18 +5,49 @@ export function socketOf(client: Client): GuardedSocket {
   return client.ref as unknown as GuardedSocket;
 }
 
+interface Connection {
+  readonly client: Client;
+  /** Set once the client has its first state. Colyseus's own object is too slow to read for every message. */
+  joinedSocket: GuardedSocket | undefined;
+}
+
 /** The present connection of each session in a room. Colyseus lets one id in twice. */
-export class Connections extends Map<string, Client> {
+export class Connections {
+  private readonly byId = new Map<string, Connection>();
+
+  get size(): number {
+    return this.byId.size;
+  }
+
+  get(id: string): Client | undefined {
+    return this.byId.get(id)?.client;
+  }
+
+  keys(): Iterable<string> {
+    return this.byId.keys();
+  }
+
+  set(id: string, client: Client): void {
+    this.byId.set(id, { client, joinedSocket: undefined });
+  }
+
+  delete(id: string): void {
+    this.byId.delete(id);
+  }
+
   /** A message is encoded and framed once, however many it goes to. Returns its size. */
   send(to: readonly string[], type: string, payload: unknown): number {
     if (to.length === 0) return 0;
     const bytes = getMessageBytes.raw(Protocol.ROOM_DATA, type, payload);
     const frame = frameOf(bytes);
     for (const id of to) {
-      const client = this.get(id);
+      const connection = this.byId.get(id);
+      if (!connection) continue;
+      const { client } = connection;
+      connection.joinedSocket ??= client.state === ClientState.JOINED ? socketOf(client) : undefined;
+      if (connection.joinedSocket) connection.joinedSocket.sendFrame(frame);
       // Colyseus holds a joining client's messages back until its first state has gone out.
-      if (client?.state === ClientState.JOINED) socketOf(client).sendFrame(frame);
-      else if (client && socketOf(client).holdBack(bytes.length)) client.enqueueRaw(bytes);
+      else if (socketOf(client).holdBack(bytes.length)) client.enqueueRaw(bytes);
     }
     return bytes.length;
   }

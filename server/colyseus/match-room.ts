@@ -22,8 +22,6 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
   private readonly connections = new Connections();
   private room!: Room;
   private limit!: ConnectionLimit;
-  /** Whether the match ran before the latest patch, and still does. */
-  private keepsRunning = false;
 
   /** A client's own options never get this far. */
   override onCreate({ room, limit }: { room: Room; limit: ConnectionLimit }): void {
@@ -34,17 +32,13 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
   }
 
   get sockets(): RoomSockets {
-    const { connections } = this;
+    const { connections, writer, room } = this;
     return {
-      get clientCount(): number {
-        return connections.size;
-      },
+      countClients: () => connections.size,
       reserve: (joiner) => this.reserve(joiner),
       send: (to, type, payload) => connections.send(to, type, payload),
       patch: () => {
-        const { match } = this.room;
-        this.keepsRunning = match.phase === "running" && this.writer.state.phase === "running";
-        this.writer.update(match);
+        writer.update(room.match);
         this.broadcastPatch();
       },
       disconnect: (id: string, why: FinalClose) => connections.get(id)?.leave(FINAL_CLOSES[why].code),
@@ -64,7 +58,7 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
       else this.connections.delete(sessionId);
       throw refusedJoin(error);
     }
-    if (joiner.batchPatches) socketOf(client).patchMayWait = () => this.keepsRunning;
+    if (joiner.batchPatches) socketOf(client).patchMayWait = () => this.writer.keepsRunning;
     // The newcomer's first state should have the newcomer in it.
     this.room.guard((match) => this.writer.update(match));
     older?.leave(FINAL_CLOSES["seat/replaced"].code);

@@ -71,7 +71,7 @@ export class GuardedSocket extends WebSocket {
   private hasSpokenSincePing = false;
 
   get unread(): number {
-    return this.bufferedAmount + this.heldBack;
+    return (this.stream?.writableLength ?? 0) + this.heldBack;
   }
 
   override emit(event: string | symbol, ...args: unknown[]): boolean {

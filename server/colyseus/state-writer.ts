@@ -16,11 +16,14 @@ import { type Match, type MatchStatus, tagOfMember } from "../match/index.js";
 /** Copies a match into its synchronized state. Writing a value that is there already sends nothing. */
 export class StateWriter {
   readonly state: MatchState = new MatchState({ map: new MapState(), overtime: new OvertimeStatus() });
+  /** Whether the match ran before the latest update, and still does. */
+  keepsRunning = false;
   private revision = -1;
   private seatingKey = "";
   private teams: TeamState[] = [];
-  /** By team and skill. Looking 120 counts up in the state's maps would cost more than a tick of the physics. */
-  private readonly skillsShown: number[] = [];
+  /** The teams' counts, in the order in which they are written. Comparing them in the state would cost a tick's physics. */
+  private readonly counts: number[] = [];
+  private countsCompared = 0;
 
   update(match: Match): void {
     const { state } = this;
@@ -34,6 +37,7 @@ export class StateWriter {
       this.updateSeating(status);
       if (!progress) state.overtime.ticksLeft = status.options.solo ? 0 : status.map.course.info.overtimeTicks;
     }
+    this.keepsRunning = match.phase === "running" && state.phase === "running";
     state.phase = match.phase;
     if (!progress) return;
     state.countdown = progress.countdown;
@@ -128,20 +132,26 @@ export class StateWriter {
       state.overtime.state = race.overtimeState;
       for (const exit of state.exits) exit.open = !race.timeIsUp;
     }
+    this.countsCompared = 0;
     for (let team = 0; team < this.teams.length; team++) {
       const shown = this.teams[team];
-      shown.points = race.points(team);
-      shown.score = displayScore(race, team);
-      shown.waiting = course.waiting(team);
-      shown.out = course.out(team);
-      shown.nuked = race.hasNuked(team);
+      if (this.isNew(race.points(team))) shown.assign({ points: race.points(team), score: displayScore(race, team) });
+      if (this.isNew(course.waiting(team))) shown.waiting = course.waiting(team);
+      if (this.isNew(course.out(team))) shown.out = course.out(team);
+      if (this.isNew(Number(race.hasNuked(team)))) shown.nuked = race.hasNuked(team);
       for (let skill = 0; skill < skillNames.length; skill++) {
         const left = course.skillsLeft(team, skill);
-        if (this.skillsShown[team * skillNames.length + skill] === left) continue;
-        this.skillsShown[team * skillNames.length + skill] = left;
-        shown.skills.set(skillNames[skill], left);
+        if (this.isNew(left)) shown.skills.set(skillNames[skill], left);
       }
     }
+  }
+
+  /** Whether the next count differs from what it was in the last update. */
+  private isNew(count: number): boolean {
+    const place = this.countsCompared++;
+    if (this.counts[place] === count) return false;
+    this.counts[place] = count;
+    return true;
   }
 }
 

@@ -27,7 +27,7 @@ export type RoomEnd = "room/closed" | "room/failed" | "lost" | "shutdown";
 
 /** A room's clients, as Colyseus connects them. */
 export interface RoomSockets extends Pick<Transport, "send" | "disconnect"> {
-  readonly clientCount: number;
+  countClients(): number;
   reserve(joiner: Joiner): Promise<Reservation>;
   /** Sends what has changed in the match's state. */
   patch(): void;
@@ -91,7 +91,7 @@ export class Room implements Transport, ScheduledRoom {
   }
 
   get clientCount(): number {
-    return this.sockets?.clientCount ?? 0;
+    return this.sockets?.countClients() ?? 0;
   }
 
   get listing(): Listing {
