@@ -273,6 +273,21 @@ describeWithLibenet("Lix's client at a gateway", () => {
     await red.finishes(second, sdk);
   });
 
+  test("starts a match of bots alone by /start, and watches it", async () => {
+    const red = await lix("Red");
+    await red.opens();
+    for (const color of ["blue", "green"]) red.say(`/bot easy ${color}`);
+    await red.asks("/start", /A player starts by pressing Ready/);
+    await until(() => red.person("Bot 2"));
+    red.wish({ mood: MOOD.observing });
+    await until(() => red.me.mood === MOOD.observing);
+    red.say("/start");
+    const game = await until(() => red.game);
+    expect([game.color, game.lineup.players.map(({ name }) => name)]).toEqual([undefined, ["Bot 1", "Bot 2"]]);
+    red.say("/end");
+    await red.finishes(game, sdk);
+  });
+
   test("plays a time trial", async () => {
     const red = await lix("Red");
     red.say("/trial stroll");
