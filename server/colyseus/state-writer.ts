@@ -21,7 +21,7 @@ export class StateWriter {
   private revision = -1;
   private seatingKey = "";
   private teams: TeamState[] = [];
-  /** The teams' counts, in the order in which they are written. Comparing them in the state would cost a tick's physics. */
+  /** The teams' counts, in the order of writing. Comparing them in the state would cost a tick of the physics. */
   private readonly counts: number[] = [];
   private countsCompared = 0;
 

@@ -21,7 +21,7 @@ const INBOX_BYTES_MAX = 128 * 1024 * 1024;
 /** One more makes the oldest go, so that forged connects cannot lock others out. */
 const HANDSHAKES_MAX = 1000;
 const HANDSHAKE_MS_MAX = 10_000;
-/** libenet waits half as long (ENET19). Each end times its round trip by its own pings, so the client does not notice. */
+/** libenet waits half as long (ENET19). A client times its round trip by its own pings, and so does not notice. */
 const PING_AFTER_MS = 1000;
 /** With the handshakes, this leaves peer ids free to draw from. */
 export const CONNECTIONS_MAX = 2000;
