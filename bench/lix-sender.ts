@@ -14,7 +14,7 @@ import { TICK_MS } from "./harness.js";
 
 const MTU = 1392;
 const WINDOW_BYTES = 65_536;
-/** ENET19. */
+/** As libenet waits (ENET19). */
 const PING_AFTER_MS = 500;
 const BYTES_MAX = 2 ** 24;
 const RED = 3;

@@ -314,7 +314,9 @@ describeWithLibenet("Lix's client at a gateway", () => {
     again.click({ type: "assign", skill: "digger", lix: 0 }, 70);
     await again.hears(/still catching up/);
     expect(game.color).toBe("red");
-    await until(() => game.tick > bea.clock - 10);
+    // Ten ticks behind, it needs twenty more of its own to catch up.
+    const nearTick = await until(() => game.tick > bea.clock - 10 && game.tick);
+    await until(() => game.tick > nearTick + 20);
     again.click({ type: "assign", skill: "climber", lix: 0 });
     await until(() => game.inputs.length === 2);
     again.say("/resign");
