@@ -16,6 +16,8 @@ export interface Admission {
   readonly address?: string;
 }
 
+export type Receiver = (type: string, payload: unknown) => void;
+
 /** A room that only our matchmaker fills, and whose clients count against their address. */
 export abstract class BaseRoom<T extends RoomOptions = RoomOptions> extends Room<T> {
   override autoDispose = false;
@@ -28,7 +30,8 @@ export abstract class BaseRoom<T extends RoomOptions = RoomOptions> extends Room
     return routeTo({ name, roomId, sessionId, processId, publicAddress: matchMaker.publicAddress || undefined });
   }
 
-  protected abstract receive(client: Client, type: string, payload: unknown): void;
+  /** Asked once for each client, as Colyseus's room and client are too slow to read for every message. */
+  protected abstract receiverFor(client: Client): Receiver;
 
   /** Turns Colyseus's timers off: patches go out when there is something to say. */
   protected stopTimers(): void {
@@ -45,10 +48,11 @@ export abstract class BaseRoom<T extends RoomOptions = RoomOptions> extends Room
       uncount();
       clearTimeout(timer);
     });
+    const receive = this.receiverFor(client);
     socketOf(client).onFrame = (frame) => {
       // Answers to a client that has not acknowledged its join would pile up in Colyseus.
       if (client.state !== ClientState.JOINED) return;
-      if (frame.kind === "message") this.receive(client, frame.type, frame.payload);
+      if (frame.kind === "message") receive(frame.type, frame.payload);
       else client.send("rejected", { code: "message/malformed", message: frame.why });
     };
   }

@@ -11,6 +11,12 @@ interface Connection {
   joinedSocket: GuardedSocket | undefined;
 }
 
+function joinedSocketOf(connection: Connection): GuardedSocket | undefined {
+  const { client } = connection;
+  connection.joinedSocket ??= client.state === ClientState.JOINED ? socketOf(client) : undefined;
+  return connection.joinedSocket;
+}
+
 /** The present connection of each session in a room. Colyseus lets one id in twice. */
 export class Connections {
   private readonly byId = new Map<string, Connection>();
@@ -43,12 +49,17 @@ export class Connections {
     for (const id of to) {
       const connection = this.byId.get(id);
       if (!connection) continue;
-      const { client } = connection;
-      connection.joinedSocket ??= client.state === ClientState.JOINED ? socketOf(client) : undefined;
-      if (connection.joinedSocket) connection.joinedSocket.sendFrame(frame);
+      const socket = joinedSocketOf(connection);
+      if (socket) socket.sendFrame(frame);
       // Colyseus holds a joining client's messages back until its first state has gone out.
-      else if (socketOf(client).holdBack(bytes.length)) client.enqueueRaw(bytes);
+      else if (socketOf(connection.client).holdBack(bytes.length)) connection.client.enqueueRaw(bytes);
     }
     return bytes.length;
+  }
+
+  /** A client that is still joining needs none: it will get the whole state. */
+  sendPatch(patch: Uint8Array): void {
+    const frame = frameOf(patch);
+    for (const connection of this.byId.values()) joinedSocketOf(connection)?.sendPatch(frame);
   }
 }

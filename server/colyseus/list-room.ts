@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Client } from "@colyseus/core";
 import type { RoomEntry } from "../../shared/protocol/http.js";
 import type { ConnectionLimit } from "../rooms/limits.js";
-import { type Admission, BaseRoom } from "./base-room.js";
+import { type Admission, BaseRoom, type Receiver } from "./base-room.js";
 import { Connections } from "./connections.js";
 import { refusedJoin } from "./refusals.js";
 
@@ -45,8 +45,8 @@ export class ListRoom extends BaseRoom {
     this.connections.send([...this.connections.keys()], type, payload);
   }
 
-  protected receive(client: Client): void {
-    client.send("rejected", { code: "message/unknown", message: "The list of rooms takes no message." });
+  protected receiverFor(client: Client): Receiver {
+    return () => client.send("rejected", { code: "message/unknown", message: "The list of rooms takes no message." });
   }
 
   /** While the directory cannot be read, the list stays as it was. */

@@ -1,10 +1,10 @@
-import { type Client, CloseCode } from "@colyseus/core";
+import { type Client, ClientState, CloseCode, type Serializer } from "@colyseus/core";
 import { FINAL_CLOSES, type FinalClose } from "../../shared/protocol/messages.js";
 import type { MatchState } from "../../shared/protocol/state.js";
 import type { Joiner } from "../match/index.js";
 import type { ConnectionLimit } from "../rooms/limits.js";
 import type { Room, RoomEnd, RoomSockets } from "../rooms/room.js";
-import { BaseRoom } from "./base-room.js";
+import { BaseRoom, type Receiver } from "./base-room.js";
 import { Connections, socketOf } from "./connections.js";
 import { refusedJoin } from "./refusals.js";
 import { StateWriter } from "./state-writer.js";
@@ -20,6 +20,7 @@ const CLOSE_CODES: Readonly<Record<RoomEnd, number>> = {
 export class MatchRoom extends BaseRoom<{ state: MatchState }> {
   private readonly writer = new StateWriter();
   private readonly connections = new Connections();
+  private serializer!: Serializer<MatchState>;
   private room!: Room;
   private limit!: ConnectionLimit;
 
@@ -31,15 +32,23 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
     this.state = this.writer.state;
   }
 
+  /** Colyseus calls this when the state is set. */
+  override setSerializer(serializer: Serializer<MatchState>): void {
+    this.serializer = serializer;
+    super.setSerializer(serializer);
+  }
+
   get sockets(): RoomSockets {
-    const { connections, writer, room } = this;
+    const { connections, serializer, writer, room } = this;
+    // All get the same patch, so the serializer sees them as one client, and the patch is framed once.
+    const everyone = [{ state: ClientState.JOINED, raw: (patch) => connections.sendPatch(patch) } as Client];
     return {
       countClients: () => connections.size,
       reserve: (joiner) => this.reserve(joiner),
       send: (to, type, payload) => connections.send(to, type, payload),
       patch: () => {
         writer.update(room.match);
-        this.broadcastPatch();
+        serializer.applyPatches(everyone, writer.state);
       },
       disconnect: (id: string, why: FinalClose) => connections.get(id)?.leave(FINAL_CLOSES[why].code),
       close: (why) => this.disconnect(CLOSE_CODES[why]),
@@ -75,7 +84,11 @@ export class MatchRoom extends BaseRoom<{ state: MatchState }> {
     void this.room.shutDown();
   }
 
-  protected receive(client: Client, type: string, payload: unknown): void {
-    if (this.connections.get(client.sessionId) === client) this.room.receive(client.sessionId, type, payload);
+  protected receiverFor(client: Client): Receiver {
+    const { connections, room } = this;
+    const { sessionId } = client;
+    return (type, payload) => {
+      if (connections.get(sessionId) === client) room.receive(sessionId, type, payload);
+    };
   }
 }

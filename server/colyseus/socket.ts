@@ -17,25 +17,15 @@ const CLOSE_WAIT_MS = 1000;
 const PATCHES_WAITING_MAX = 3;
 
 // ws exports this, but its types leave it out.
-const { Sender } = ws as unknown as { Sender: { frame(data: Buffer, options: typeof BINARY_FRAME): Buffer[] } };
+const { Sender } = ws as unknown as { Sender: { frame(data: Uint8Array, options: object): Uint8Array[] } };
 const BINARY_FRAME = { fin: true, opcode: 2, mask: false };
 
-/** A whole WebSocket frame. A server's frames are not masked, so the same bytes suit every client. */
-export function frameOf(message: Buffer): Buffer {
-  return Buffer.concat(Sender.frame(message, BINARY_FRAME));
-}
-
-let lastState: { readonly data: Uint8Array; readonly frame: Buffer } | undefined;
-
 /**
- * Colyseus hands each client of a room the same patch, so that is framed once. The frame is a copy, as Colyseus writes
- * the next patch over this one, which a slow client's socket may not have sent by then.
+ * A whole WebSocket frame. A server's frames are not masked, so the same bytes suit every client. It is a copy, as
+ * Colyseus writes its next state or patch over this one, which a slow client's socket may not have sent by then.
  */
-function frameOfState(data: Uint8Array): Buffer {
-  const isShared = data[0] === Protocol.ROOM_STATE_PATCH && lastState?.data === data;
-  if (!isShared || !lastState)
-    lastState = { data, frame: frameOf(Buffer.from(data.buffer, data.byteOffset, data.length)) };
-  return lastState.frame;
+export function frameOf(message: Uint8Array): Buffer {
+  return Buffer.concat(Sender.frame(message, BINARY_FRAME));
 }
 
 /** What each socket that is behind had unread when it was last written to. */
@@ -88,16 +78,13 @@ export class GuardedSocket extends WebSocket {
   }
 
   override send(data: Uint8Array, ...rest: unknown[]): void {
-    if (data[0] === Protocol.ROOM_STATE) this.heldBack = 0;
-    const isPatch = data[0] === Protocol.ROOM_STATE_PATCH;
-    if (isPatch && this.patchMayWait?.() && (this.waitingPatches?.length ?? 0) < PATCHES_WAITING_MAX) {
-      this.waitingPatches = [...(this.waitingPatches ?? []), frameOfState(data)];
-    } else if (isPatch || data[0] === Protocol.ROOM_STATE) {
-      this.sendFrame(frameOfState(data));
-    } else {
-      if (this.waitingPatches) this.sendFrame(Buffer.of());
-      if (this.keepsUp()) super.send(data, ...(rest as [{ binary: true }]));
+    if (data[0] === Protocol.ROOM_STATE) {
+      this.heldBack = 0;
+      this.sendFrame(frameOf(data));
+      return;
     }
+    if (this.waitingPatches) this.sendFrame(Buffer.of());
+    if (this.keepsUp()) super.send(data, ...(rest as [{ binary: true }]));
   }
 
   /** Colyseus asks whether the client is still there. One that has just spoken, and keeps up, need not be asked. */
@@ -117,6 +104,12 @@ export class GuardedSocket extends WebSocket {
     const waiting = this.waitingPatches;
     this.waitingPatches = undefined;
     if (this.keepsUp()) this.stream?.write(waiting ? Buffer.concat([...waiting, frame]) : frame);
+  }
+
+  sendPatch(frame: Buffer): void {
+    const mayWait = this.patchMayWait?.() && (this.waitingPatches?.length ?? 0) < PATCHES_WAITING_MAX;
+    if (mayWait) this.waitingPatches = [...(this.waitingPatches ?? []), frame];
+    else this.sendFrame(frame);
   }
 
   /** Whether Colyseus may keep so many bytes more for it. */
