@@ -17,7 +17,7 @@ const CLOSE_WAIT_MS = 1000;
 const PATCHES_WAITING_MAX = 3;
 
 // ws exports this, but its types leave it out.
-const { Sender } = ws as unknown as { Sender: { frame(data: Uint8Array, options: object): Uint8Array[] } };
+const { Sender } = ws as unknown as { Sender: { frame(data: Uint8Array, options: typeof BINARY_FRAME): Uint8Array[] } };
 const BINARY_FRAME = { fin: true, opcode: 2, mask: false };
 
 /**
